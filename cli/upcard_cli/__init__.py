@@ -1,0 +1,1 @@
+"""The `upcard` command and the local launcher."""

@@ -1,0 +1,32 @@
+"""What a game is written against. `docs/writing-a-game.md` is the guide."""
+
+from upcard.analysis import Chart, Exact, Kernel, Money, Strategy, StrategySpec, Tally
+from upcard.cards import Card, new_shoe
+from upcard.contract import Game, Result, Step, Turn
+from upcard.errors import BadStrategy, IllegalMove
+from upcard.moves import Event, Json, JsonObject, Move, Offers
+from upcard.stream import Stream
+
+__all__ = [
+    "BadStrategy",
+    "Card",
+    "Chart",
+    "Event",
+    "Exact",
+    "Game",
+    "IllegalMove",
+    "Json",
+    "JsonObject",
+    "Kernel",
+    "Money",
+    "Move",
+    "Offers",
+    "Result",
+    "Step",
+    "Strategy",
+    "StrategySpec",
+    "Stream",
+    "Tally",
+    "Turn",
+    "new_shoe",
+]

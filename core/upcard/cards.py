@@ -1,0 +1,21 @@
+"""Cards, written rank then suit: `AS`, `TD`, `9H`."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+Card: TypeAlias = str
+
+RANKS = "A23456789TJQK"
+SUITS = "SHDC"
+DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
+
+# What a card counts in the 21 family of games, with the ace at its lower value.
+PIPS: dict[Card, int] = {card: min(RANKS.index(card[0]) + 1, 10) for card in DECK}
+
+
+def new_shoe(decks: int = 1, without: Iterable[Card] = ()) -> list[Card]:
+    """A shoe in starting order, less the first copy of each card in `without`."""
+    shoe = list(DECK) * decks
+    for card in without:
+        shoe.remove(card)
+    return shoe

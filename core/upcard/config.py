@@ -1,0 +1,159 @@
+"""Reads a tables file: the currencies and tables that an operator adds to the default ones."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from marshmallow import fields
+
+from upcard.contract import AnyGame
+from upcard.discovery import Plugins
+from upcard.errors import BadInput
+from upcard.fields import Flag, Settings, Whole, shown, unknown_name
+from upcard.moves import JsonObject
+from upcard.tables import PLAY_CURRENCY, Table, build_table, default_tables, load, read_entry
+from upcard.text import decode
+
+CURRENCY_CODE = re.compile(r"[A-Z][A-Z0-9]{1,11}")
+_PLAY_DECIMALS = 2
+_LONGEST_LINEAGE = 32
+
+
+@dataclass(frozen=True)
+class Config:
+    currencies: dict[str, int]
+    """Each currency's number of decimals."""
+    tables: dict[str, Table]
+    plugins: Plugins
+
+    def table(self, table_id: str) -> Table:
+        if table_id not in self.tables:
+            raise BadInput(unknown_name("table", table_id, self.tables))
+        return self.tables[table_id]
+
+
+class _FileSchema(Settings):
+    key_kind = "section"
+    currencies = fields.Dict(load_default=dict)
+    games = fields.Dict(load_default=dict)
+    tables = fields.Dict(load_default=dict)
+
+
+class _CurrencySchema(Settings):
+    decimals = Whole(0, 8, required=True)
+
+
+class _GameSchema(Settings):
+    enabled = Flag(load_default=True)
+
+
+def read_config(plugins: Plugins, raw: bytes = b"", source: str = "tables file") -> Config:
+    text = decode(raw, source)
+    try:
+        return _build(load(_FileSchema, tomllib.loads(text), ""), plugins)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{source}: not valid TOML: {error}") from None
+    except RecursionError:
+        raise BadInput(f"{source}: nested too deeply") from None
+    except ValueError as error:
+        lines = (f"{source}: {line}" for line in str(error).splitlines())
+        raise BadInput("\n".join(lines)) from None
+
+
+def _build(data: JsonObject, plugins: Plugins) -> Config:
+    currencies = _read_currencies(_fold(data["currencies"], str.upper, "currencies"))
+    games_off = _games_off(_fold(data["games"], str.lower, "games"), plugins)
+    entries = {
+        table_id: read_entry(table_id, entry)
+        for table_id, entry in _fold(data["tables"], str.lower, "tables").items()
+    }
+    tables = {
+        table.id: table
+        for table in _Lineage(entries, plugins).tables()
+        if table.game.id not in games_off and entries.get(table.id, {}).get("enabled", True)
+    }
+    for table_id in entries.keys() & tables.keys():
+        for code in tables[table_id].stakes.keys() - currencies.keys():
+            problem = unknown_name("currency", code, currencies)
+            raise BadInput(f"tables.{table_id}.stakes: {problem}. Declare [currencies.{code}]")
+    return Config(currencies, tables, plugins)
+
+
+def _fold(section: JsonObject, case: Callable[[str], str], path: str) -> JsonObject:
+    folded: JsonObject = {}
+    for name, value in section.items():
+        if case(name) in folded:
+            raise BadInput(f"{path}: {case(name)} is given twice")
+        folded[case(name)] = value
+    return folded
+
+
+def _read_currencies(section: JsonObject) -> dict[str, int]:
+    currencies = {PLAY_CURRENCY: _PLAY_DECIMALS}
+    for code, entry in section.items():
+        if not CURRENCY_CODE.fullmatch(code):
+            raise BadInput(f"currencies: {shown(code)} is no code; use 2 to 12 letters and digits")
+        currencies[code] = load(_CurrencySchema, entry, f"currencies.{code}")["decimals"]
+    if currencies[PLAY_CURRENCY] != _PLAY_DECIMALS:
+        raise BadInput(f"currencies.{PLAY_CURRENCY}.decimals: must be {_PLAY_DECIMALS}")
+    return currencies
+
+
+def _games_off(section: JsonObject, plugins: Plugins) -> set[str]:
+    for game_id in section.keys() - plugins.games.keys() - plugins.faults.keys():
+        raise BadInput(f"games: {unknown_name('game', game_id, plugins.games)}")
+    return {
+        game_id
+        for game_id, entry in section.items()
+        if not load(_GameSchema, entry, f"games.{game_id}")["enabled"]
+    }
+
+
+class _Lineage:
+    """Follows `extends`. An entry with a default table's id changes that table."""
+
+    def __init__(self, entries: dict[str, JsonObject], plugins: Plugins) -> None:
+        self._entries = entries
+        self._plugins = plugins
+        self._defaults = {
+            table.id: table
+            for game in plugins.games.values()
+            for table in default_tables(game).values()
+        }
+
+    def tables(self) -> list[Table]:
+        resolved = (self._resolve(table_id, ()) for table_id in self._defaults | self._entries)
+        return [table for table in resolved if table is not None]
+
+    def _resolve(self, table_id: str, children: tuple[str, ...]) -> Table | None:
+        """None for a table of a game that failed to load."""
+        if table_id not in self._entries:
+            return self._defaults[table_id]
+        path, entry = f"tables.{table_id}", self._entries[table_id]
+        if table_id in children or len(children) > _LONGEST_LINEAGE:
+            raise BadInput(f"{path}.extends: a loop, or over {_LONGEST_LINEAGE} tables deep")
+        if entry.get("game", "").lower() in self._plugins.faults:
+            return None
+        parent = self._defaults.get(table_id)
+        parent_id = entry.get("extends", table_id).lower()
+        if parent_id != table_id and parent_id in self._defaults | self._entries:
+            parent = self._resolve(parent_id, (*children, table_id))
+            if parent is None:
+                return None
+        elif parent_id != table_id or (parent is None and "game" not in entry):
+            # The table that it builds on may be one of those that a failed plugin would bring.
+            if self._plugins.faults and "game" not in entry:
+                return None
+            problem = unknown_name("table", parent_id, self._defaults | self._entries)
+            hint = f"{path}.extends: {problem}" if "extends" in entry else f"{path}: needs a game"
+            raise BadInput(hint)
+        return build_table(table_id, entry, self._game(path, entry, parent), parent)
+
+    def _game(self, path: str, entry: JsonObject, parent: Table | None) -> AnyGame:
+        game_id = entry.get("game", parent.game.id if parent else "").lower()
+        if game_id not in self._plugins.games:
+            raise BadInput(f"{path}.game: {unknown_name('game', game_id, self._plugins.games)}")
+        if parent and parent.game.id != game_id:
+            raise BadInput(f"{path}.game: {parent.id} is a {parent.game.id} table, not {game_id}")
+        return self._plugins.games[game_id]

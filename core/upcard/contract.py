@@ -1,0 +1,172 @@
+"""The plugin contract. A game is a pure state machine; the host owns money, time and chance."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from marshmallow import Schema
+
+from upcard.analysis import Chart, Exact, Kernel, Strategy, StrategySpec
+from upcard.errors import BadStrategy, IllegalMove
+from upcard.moves import Event, Json, JsonObject, Move
+from upcard.stream import Stream
+
+RulesT = TypeVar("RulesT")
+StateT = TypeVar("StateT")
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """All that the outside world gives to one step of a game."""
+
+    now_ms: int
+    stream: Stream
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    payout: int
+    """All that the round returns: stakes included, rake deducted."""
+    rake: int = 0
+    score: int | None = None
+    """The host keeps each player's best at each table."""
+    marks: Mapping[str, int] = field(default_factory=dict)
+    """Whole numbers whose distribution a simulation reports, such as {"split": 1}."""
+    carry: Json = None
+    """Handed to the same player's next `start` at this table, which keeps the seed in use."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step(Generic[StateT]):
+    state: StateT
+    events: Sequence[Event] = ()
+    result: Result | None = None
+    """Given by the step that ends the round, and by no other."""
+
+
+class Game(ABC, Generic[RulesT, StateT]):
+    """Subclass this, and name the subclass in the entry-point group `upcard.games`.
+
+    No method may change its arguments, apart from drawing on `turn.stream`.
+    """
+
+    id: str
+    version: str
+    """Named in proofs. Change it whenever the same cards could give another result."""
+    state_version: int = 1
+
+    rules_type: type[RulesT]
+    """A frozen dataclass. A rule added later needs a default, so that open rounds still load."""
+    state_type: type[StateT]
+    """A dataclass of JSON-like fields. The host stores it."""
+
+    rules_schema: type[Schema]
+    view_schema: type[Schema]
+    event_schema: type[Schema]
+    actions: Mapping[str, type[Schema] | None]
+    """Every action, with the schema of its arguments if it takes any."""
+
+    tables: Mapping[str, JsonObject]
+    """The default tables, each as a tables file would give it."""
+    script: Path | None = None
+    """The ES module that draws the table. The host serves the folder that it lies in."""
+
+    default_strategy: str | None = None
+    best_strategy: str | None = None
+    """The strategy that returns most. Without one, a table's return is unknown."""
+    advertised_strategies: Sequence[str] = ()
+    """Other strategies whose exact return a table should publish."""
+
+    # Playing
+
+    @abstractmethod
+    def start(self, rules: RulesT, stake: int, carry: Json, turn: Turn) -> Step[StateT]: ...
+
+    @abstractmethod
+    def cost(self, rules: RulesT, state: StateT, action: str, now_ms: int) -> int:
+        """What one of `actions` costs now. Raises `IllegalMove` if the rules do not allow it.
+
+        This one check both lists the legal actions and guards `act`.
+        """
+
+    @abstractmethod
+    def act(self, rules: RulesT, state: StateT, move: Move, turn: Turn) -> Step[StateT]:
+        """Plays a move that `cost` allowed. It may still refuse the move's arguments."""
+
+    @abstractmethod
+    def finish(self, rules: RulesT, state: StateT, turn: Turn) -> Step[StateT]:
+        """Plays out a round that was quit or abandoned, at no further cost."""
+
+    @abstractmethod
+    def view(self, rules: RulesT, state: StateT, now_ms: int) -> JsonObject:
+        """All that the player may know. Hidden cards are absent from it."""
+
+    @abstractmethod
+    def max_payout(self, rules: RulesT, stake: int) -> int:
+        """The most that a round with this opening stake can return. The host pays no more."""
+
+    def max_staked(self, rules: RulesT, stake: int) -> int:
+        """The most that a round with this opening stake can take. The host takes no more."""
+        return stake
+
+    def offers(self, rules: RulesT, state: StateT, now_ms: int) -> dict[str, int]:
+        offers = {}
+        for action in self.actions:
+            try:
+                offers[action] = self.cost(rules, state, action, now_ms)
+            except IllegalMove:
+                continue
+        return offers
+
+    def deadline_ms(self, rules: RulesT, state: StateT) -> int | None:
+        """When the host must call `finish`, if sooner than the table's own timeout."""
+        return None
+
+    def decks(self, rules: RulesT) -> int:
+        """How many decks a fresh shoe holds."""
+        return 1
+
+    def deck_lasts(self, rules: RulesT) -> bool:
+        """Whether a round may give a `Result.carry`."""
+        return False
+
+    def describe(self, view: JsonObject) -> str:
+        """A view as a few lines of plain text, for the terminal."""
+        return "\n".join(f"{name}: {value}" for name, value in view.items())
+
+    def upgrade(self, state: JsonObject, version: int) -> JsonObject:
+        """Turns a state saved under any older `state_version` into the current form."""
+        raise NotImplementedError(f"{self.id} cannot read state version {version}")
+
+    # Simulation and analysis. Import NumPy and numba inside these, never at the top of a module
+    # that play loads.
+
+    def strategy(self, rules: RulesT, spec: StrategySpec) -> Strategy:
+        """Raises `BadStrategy`, naming the strategies that there are, for an unknown one."""
+        raise BadStrategy(f"{self.id} has no strategies")
+
+    def kernel(self, rules: RulesT, spec: StrategySpec, stake: int) -> Kernel | None:
+        return None
+
+    def exact(self, rules: RulesT, spec: StrategySpec) -> Exact | None:
+        return None
+
+    def chart(self, rules: RulesT, spec: StrategySpec) -> Chart | None:
+        return None
+
+    # For the conformance kit
+
+    def sample_args(
+        self, rules: RulesT, state: StateT, action: str, stream: Stream
+    ) -> JsonObject | None:
+        """Arguments that `act` accepts for a legal action now, or None if there are none."""
+        return {}
+
+    @abstractmethod
+    def redraw_hidden(self, rules: RulesT, state: StateT, stream: Stream) -> StateT:
+        """A state with other hidden cards, consistent with all that the player has seen."""
+
+
+AnyGame: TypeAlias = Game[Any, Any]

@@ -1,0 +1,67 @@
+"""Finds the installed games. One that fails to load costs only its own tables."""
+
+from dataclasses import dataclass, field
+from importlib.metadata import EntryPoint, entry_points
+
+from upcard.contract import AnyGame, Game
+from upcard.errors import PluginFault
+from upcard.referee import HOST_ACTIONS
+from upcard.tables import default_tables
+
+GROUP = "upcard.games"
+_DECLARATIONS = (
+    "id",
+    "version",
+    "rules_type",
+    "state_type",
+    "rules_schema",
+    "view_schema",
+    "event_schema",
+    "actions",
+    "tables",
+)
+
+
+@dataclass(frozen=True)
+class Plugins:
+    games: dict[str, AnyGame] = field(default_factory=dict)
+    faults: dict[str, str] = field(default_factory=dict)
+    """Why each game that is installed, and missing from `games`, did not load."""
+
+
+def discover() -> Plugins:
+    plugins = Plugins()
+    # Upcard's own games load first, so that another package cannot take their ids or tables.
+    for entry in sorted(entry_points(group=GROUP), key=lambda e: (not _is_shipped(e), e.name)):
+        try:
+            plugins.games[entry.name] = _load(entry, plugins)
+        except (Exception, SystemExit) as error:
+            name = entry.value if entry.name in plugins.games else entry.name
+            plugins.faults[name] = f"{type(error).__name__}: {error}"
+    return plugins
+
+
+def _is_shipped(entry: EntryPoint) -> bool:
+    return entry.dist is not None and entry.dist.name == "upcard"
+
+
+def _load(entry: EntryPoint, loaded: Plugins) -> AnyGame:
+    if entry.name in loaded.games:
+        raise PluginFault(f"another package already provides {entry.name}")
+    game = entry.load()()
+    if not isinstance(game, Game):
+        raise PluginFault(f"{entry.value} is not a subclass of upcard.Game")
+    if missing := [name for name in _DECLARATIONS if not hasattr(game, name)]:
+        raise PluginFault(f"it does not declare {', '.join(missing)}")
+    if game.id != entry.name:
+        raise PluginFault(f"its id is {game.id}, but its entry point is named {entry.name}")
+    if reserved := HOST_ACTIONS.intersection(game.actions):
+        raise PluginFault(f"the host reserves the action names {', '.join(sorted(reserved))}")
+    for other in loaded.games.values():
+        if shared := other.tables.keys() & game.tables.keys():
+            raise PluginFault(f"{other.id} already has the tables {', '.join(sorted(shared))}")
+    # Found here, a broken schema or table costs this game; found later, it would stop a service.
+    for schema in (game.view_schema, game.event_schema, *filter(None, game.actions.values())):
+        schema()
+    default_tables(game)
+    return game

@@ -1,0 +1,22 @@
+"""What passes between a game and whoever plays it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+JsonObject: TypeAlias = dict[str, Any]
+
+# Something for a front end to animate. Its "type" says what.
+Event: TypeAlias = JsonObject
+
+# The legal actions, each with what it costs in minor units.
+Offers: TypeAlias = Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    action: str
+    args: JsonObject = field(default_factory=dict)
+    wait_ms: int = 0
+    """How long a simulated player takes before making this move. Live play has a real clock."""

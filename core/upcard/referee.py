@@ -1,0 +1,181 @@
+"""Runs a plugin for the host, JSON in and JSON out, and trusts nothing that it returns.
+
+Live play and `upcard verify` both go through here, so a proof replays exactly what was dealt.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+from marshmallow import ValidationError
+
+from upcard.cards import Card
+from upcard.contract import AnyGame, Result, Step, Turn
+from upcard.errors import BadInput, IllegalMove, NewerState, PluginFault
+from upcard.fields import explain, unknown_name
+from upcard.moves import Event, Json, JsonObject, Move
+from upcard.stream import FairStream
+
+START, QUIT, TIMEOUT = "start", "quit", "timeout"
+HOST_ACTIONS = frozenset({START, QUIT, TIMEOUT})
+# The largest single payment. It is below 2**53, so that JavaScript clients read it exactly.
+MAX_AMOUNT = 10**15
+_LATEST_DEADLINE_MS = 2**47
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a round stands between two steps. Before the first, `state` is the carry."""
+
+    state: Json
+    state_version: int
+    words_used: int
+    forced: list[Card]
+    """The forced cards that are still to come."""
+    staked: int
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    position: Position
+    cost: int
+    events: list[Event]
+    view: JsonObject
+    offers: dict[str, int]
+    deadline_ms: int | None
+    result: Result | None
+
+
+@dataclass(frozen=True, slots=True)
+class Referee:
+    game: AnyGame
+    rules: JsonObject
+    stake: int
+    server_seed: bytes
+    client_seed: str
+
+    def play(self, position: Position, move: Move, now_ms: int) -> Played:
+        """Plays an action of the game's, or one of `HOST_ACTIONS`. Nothing is changed in place."""
+        stream = FairStream(
+            self.server_seed, self.client_seed, position.words_used, position.forced
+        )
+        with blame(self.game):
+            rules = msgspec.convert(self.rules, self.game.rules_type)
+            cost, step = self._step(rules, position, move, Turn(now_ms, stream))
+            staked = position.staked + cost
+            self._check_money(rules, cost, staked, step.result)
+            state = _through_json(step.state)
+            # What cannot be loaded again must not be stored: the round could never go on.
+            reloaded = msgspec.convert(state, self.game.state_type)
+            is_open = step.result is None
+            return Played(
+                Position(state, self.game.state_version, stream.words_used, stream.forced, staked),
+                cost,
+                events=msgspec.convert(_through_json(step.events), list[Event]),
+                view=self._view(rules, reloaded, now_ms),
+                offers=self._offers(rules, reloaded, now_ms) if is_open else {},
+                deadline_ms=self._deadline_ms(rules, reloaded) if is_open else None,
+                result=self._plain(rules, step.result) if step.result else None,
+            )
+
+    def look(self, position: Position, now_ms: int) -> tuple[JsonObject, dict[str, int]]:
+        """An open round's view and legal actions now: with a clock, they change between moves."""
+        with blame(self.game):
+            rules = msgspec.convert(self.rules, self.game.rules_type)
+            state = self._load(position)
+            return self._view(rules, state, now_ms), self._offers(rules, state, now_ms)
+
+    def _step(self, rules: Any, at: Position, move: Move, turn: Turn) -> tuple[int, Step[Any]]:
+        if move.action == START:
+            with _no_refusal("start"):
+                return self.stake, self.game.start(rules, self.stake, _through_json(at.state), turn)
+        state = self._load(at)
+        if move.action in HOST_ACTIONS:
+            with _no_refusal("finish"):
+                step = self.game.finish(rules, state, turn)
+            if step.result is None:
+                raise PluginFault("finish left the round open")
+            return 0, step
+        cost = self.game.cost(rules, state, move.action, turn.now_ms)
+        return cost, self.game.act(rules, state, move, turn)
+
+    def _load(self, position: Position) -> Any:
+        if position.state_version > self.game.state_version:
+            raise NewerState(f"{self.game.id} state version {position.state_version}")
+        state = _through_json(position.state)
+        if position.state_version < self.game.state_version:
+            state = self.game.upgrade(state, position.state_version)
+        return msgspec.convert(state, self.game.state_type)
+
+    def _view(self, rules: Any, state: Any, now_ms: int) -> JsonObject:
+        return msgspec.convert(_through_json(self.game.view(rules, state, now_ms)), JsonObject)
+
+    def _offers(self, rules: Any, state: Any, now_ms: int) -> dict[str, int]:
+        return msgspec.convert(self.game.offers(rules, state, now_ms), dict[str, int])
+
+    def _deadline_ms(self, rules: Any, state: Any) -> int | None:
+        deadline_ms = self.game.deadline_ms(rules, state)
+        if deadline_ms is not None:
+            _require_whole("deadline", deadline_ms, _LATEST_DEADLINE_MS)
+        return deadline_ms
+
+    def _check_money(self, rules: Any, cost: int, staked: int, result: Result | None) -> None:
+        _require_whole("cost", cost, self.game.max_staked(rules, self.stake) - (staked - cost))
+        if result is not None:
+            most = min(self.game.max_payout(rules, self.stake), MAX_AMOUNT)
+            _require_whole("payout", result.payout, most)
+            _require_whole("rake", result.rake, most)
+            _require_whole("score", result.score or 0, MAX_AMOUNT)
+
+    def _plain(self, rules: Any, result: Result) -> Result:
+        if result.carry is not None and not self.game.deck_lasts(rules):
+            raise PluginFault("a carry was returned, though deck_lasts is false")
+        return replace(result, carry=_through_json(result.carry))
+
+
+def read_move(game: AnyGame, action: str, args: JsonObject) -> Move:
+    """A player's move, checked against the game's schemas."""
+    if action not in game.actions:
+        raise IllegalMove("unknown_action", unknown_name("action", action, game.actions))
+    schema = game.actions[action]
+    if schema is None:
+        if args:
+            raise BadInput(f"args: {action} takes no arguments")
+        return Move(action)
+    with blame(game):
+        try:
+            return Move(action, _through_json(schema().load(args)))
+        except ValidationError as error:
+            problem = "; ".join(explain(error.messages, "args"))
+    raise BadInput(problem)
+
+
+@contextmanager
+def blame(game: AnyGame) -> Iterator[None]:
+    """Turns whatever a plugin raises, other than a refusal, into a `PluginFault`."""
+    try:
+        yield
+    except (IllegalMove, NewerState, PluginFault):
+        raise
+    except (Exception, SystemExit) as error:
+        # The exception's own text may hold a hidden card, so it stays out of the message.
+        raise PluginFault(f"{game.id} raised {type(error).__name__}") from error
+
+
+@contextmanager
+def _no_refusal(method: str) -> Iterator[None]:
+    try:
+        yield
+    except IllegalMove as error:
+        raise PluginFault(f"{method} may not refuse") from error
+
+
+def _require_whole(name: str, value: object, highest: int) -> None:
+    if type(value) is not int or not 0 <= value <= highest:
+        raise PluginFault(f"impossible {name}: not a whole number from 0 to {highest}")
+
+
+def _through_json(value: object) -> Json:
+    return msgspec.json.decode(msgspec.json.encode(value))

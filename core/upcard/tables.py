@@ -1,0 +1,146 @@
+"""A table is a game, its rules and its limits."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from marshmallow import ValidationError, fields, validates_schema
+
+from upcard.contract import AnyGame
+from upcard.errors import BadInput
+from upcard.fields import Flag, Settings, Text, Whole, explain, shown
+from upcard.moves import JsonObject
+
+PLAY_CURRENCY = "CHIP"
+# Far enough below 2**53 that every payout and balance is exact in a JavaScript client.
+MAX_STAKE = 10**12
+DEFAULT_TIMEOUT_SECONDS = 24 * 3600
+_TABLE_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+
+
+@dataclass(frozen=True, slots=True)
+class StakeLimits:
+    min: int
+    max: int
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str
+    game: AnyGame
+    title: str
+    description: str
+    designer: str | None
+    rules: JsonObject
+    """Every rule, defaults included, as JSON."""
+    stakes: Mapping[str, StakeLimits]
+    timeout_seconds: int
+    allow_player_edge: bool
+
+    @cached_property
+    def rules_hash(self) -> str:
+        """Changes whenever the table's return could."""
+        text = json.dumps([self.game.id, self.game.version, self.rules], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    @cached_property
+    def typed_rules(self) -> Any:
+        """The rules as the game's own `rules_type`."""
+        return msgspec.convert(self.rules, self.game.rules_type)
+
+    def with_rules(self, changes: Mapping[str, Any]) -> "Table":
+        return replace(self, rules=read_rules(self.game, self.rules, changes, path="rules"))
+
+
+class _StakeSchema(Settings):
+    min = Whole(0, MAX_STAKE, required=True)
+    max = Whole(0, MAX_STAKE, required=True)
+
+    @validates_schema
+    def _in_order(self, data: JsonObject, **_: Any) -> None:
+        if data["min"] > data["max"]:
+            raise ValidationError(f"min ({data['min']}) is above max ({data['max']})")
+
+
+class _TableSchema(Settings):
+    game = Text(1, 64)
+    extends = Text(1, 64)
+    title = Text(1, 80)
+    description = Text(0, 500)
+    designer = Text(1, 80)
+    rules = fields.Dict()
+    stakes = fields.Dict()
+    timeout_seconds = Whole(1, 365 * 24 * 3600)
+    allow_player_edge = Flag()
+    enabled = Flag()
+
+
+def load(schema: Any, data: Any, path: str) -> JsonObject:
+    """Loads with a marshmallow schema class, and says where each fault lies."""
+    try:
+        loaded: JsonObject = schema().load(data)
+    except ValidationError as error:
+        raise BadInput("\n".join(explain(error.messages, path))) from None
+    return loaded
+
+
+def read_entry(table_id: str, data: Any) -> JsonObject:
+    if not _TABLE_ID.fullmatch(table_id):
+        allowed = "up to 64 letters, digits, hyphens and underscores"
+        raise BadInput(f"tables: {shown(table_id)} cannot be a table's id; use {allowed}")
+    return load(_TableSchema, data, f"tables.{table_id}")
+
+
+def read_rules(
+    game: AnyGame, base: JsonObject, changes: Mapping[str, Any], path: str
+) -> JsonObject:
+    changed = {str(name).strip().lower() for name in changes}
+    kept = {name: value for name, value in base.items() if name not in changed}
+    rules: JsonObject = msgspec.to_builtins(load(game.rules_schema, {**kept, **changes}, path))
+    return rules
+
+
+def build_table(table_id: str, entry: JsonObject, game: AnyGame, parent: Table | None) -> Table:
+    """What `entry` leaves out comes from `parent`, except the waiver `allow_player_edge`."""
+    path = f"tables.{table_id}"
+    if parent is None:
+        parent = Table(table_id, game, table_id, "", None, {}, {}, DEFAULT_TIMEOUT_SECONDS, False)
+    stakes = _read_stakes(entry["stakes"], f"{path}.stakes") if "stakes" in entry else parent.stakes
+    if not stakes:
+        example = f"stakes.{PLAY_CURRENCY} = {{ min = 100, max = 50000 }}"
+        raise BadInput(f"{path}.stakes: name at least one currency, such as {example}")
+    return Table(
+        id=table_id,
+        game=game,
+        title=entry.get("title", parent.title if parent.id == table_id else table_id),
+        description=entry.get("description", parent.description if parent.id == table_id else ""),
+        designer=entry.get("designer", parent.designer),
+        rules=read_rules(game, parent.rules, entry.get("rules", {}), f"{path}.rules"),
+        stakes=stakes,
+        timeout_seconds=entry.get("timeout_seconds", parent.timeout_seconds),
+        allow_player_edge=entry.get("allow_player_edge", False),
+    )
+
+
+def default_tables(game: AnyGame) -> dict[str, Table]:
+    tables: dict[str, Table] = {}
+    for table_id, data in game.tables.items():
+        entry = read_entry(table_id, data)
+        parent = tables[entry["extends"]] if "extends" in entry else None
+        tables[table_id] = build_table(table_id, entry, game, parent)
+    return tables
+
+
+def _read_stakes(data: JsonObject, path: str) -> dict[str, StakeLimits]:
+    stakes = {
+        code.upper(): StakeLimits(**load(_StakeSchema, limits, f"{path}.{code}"))
+        for code, limits in data.items()
+    }
+    if len(stakes) < len(data):
+        raise BadInput(f"{path}: a currency is given twice")
+    return stakes

@@ -1,0 +1,1 @@
+"""Plumbing that the services share: settings, database, errors, auth, metrics, client."""

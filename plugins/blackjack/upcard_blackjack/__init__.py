@@ -1,0 +1,1 @@
+"""Blackjack: one engine, driven by a table's rules."""

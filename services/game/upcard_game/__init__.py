@@ -1,0 +1,1 @@
+"""The game service: tables, rounds, settlement and recovery."""

@@ -1,0 +1,1 @@
+"""The history service: an append-only record of rounds."""

@@ -1,0 +1,1 @@
+"""The sim service: simulation jobs, their workers and their reports."""
