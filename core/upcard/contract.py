@@ -144,8 +144,19 @@ class Game(ABC, Generic[RulesT, StateT]):
     # that play loads.
 
     def strategy(self, rules: RulesT, spec: StrategySpec) -> Strategy:
-        """Raises `BadStrategy`, naming the strategies that there are, for an unknown one."""
+        """Raises `BadStrategy`, naming the strategies that there are, for an unknown one.
+
+        Requests are checked by calling this, so leave any slow work to the first move. One
+        strategy plays many rounds, and must always answer the same view with the same move.
+        """
         raise BadStrategy(f"{self.id} has no strategies")
+
+    def chunk_rounds(self, rules: RulesT, spec: StrategySpec) -> int:
+        """How many rounds take a fraction of a second through `start` and `act`.
+
+        A game with long rounds lowers it. It must not depend on the machine.
+        """
+        return 2_000
 
     def kernel(self, rules: RulesT, spec: StrategySpec, stake: int) -> Kernel | None:
         return None

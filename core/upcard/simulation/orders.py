@@ -1,0 +1,167 @@
+"""Checks a request, and turns it into one order for each rule set and strategy."""
+
+import hashlib
+import itertools
+import json
+import math
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from upcard.analysis import StrategySpec
+from upcard.contract import AnyGame
+from upcard.errors import BadInput, BadStrategy
+from upcard.fields import shown
+from upcard.moves import Json, JsonObject
+from upcard.simulation.faults import blamed
+from upcard.tables import Table
+
+MAX_ROUNDS = 10**11
+# The largest whole number that a JavaScript client reads exactly.
+MAX_SEED = 2**53 - 1
+MAX_VARIANTS = 32
+MAX_CSV_CHARACTERS = 32_000
+MAX_NAME_CHARACTERS = 100
+# Payouts drop fractions of a minor unit. At this stake that is under a millionth of the return.
+STAKE = 1_000_000
+STRATEGY = "strategy"
+_DEFAULT_CHUNKS = 500
+
+
+@dataclass(frozen=True)
+class Request:
+    """What an analyst asks of a table. A strategy is a name or `{"csv": text}`."""
+
+    rules: JsonObject = field(default_factory=dict)
+    strategy: Json = None
+    rounds: int | None = None
+    seed: int | None = None
+    sweep: dict[str, list[Json]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Order:
+    """All that decides one result. A worker needs only this and the game's plugin."""
+
+    table: str
+    title: str
+    game: str
+    game_version: str
+    rules: JsonObject
+    strategy: StrategySpec
+    stake: int
+    rounds: int
+    seed: int
+    variant: JsonObject = field(default_factory=dict)
+    """The swept values that set it apart from the rest of its batch."""
+
+
+def read_request(table: Table, request: Request) -> list[Order]:
+    """Every variant gets the same seed, so each gives what it would give if run alone."""
+    _require_range("rounds", request.rounds, 1, MAX_ROUNDS)
+    _require_range("seed", request.seed, 0, MAX_SEED)
+    variants = [_vary(table, request, changes) for changes in _combinations(request)]
+    _require_distinct([variant for _, _, variant in variants])
+    seed = secrets.randbelow(2**32) if request.seed is None else request.seed
+    with blamed(table.game):
+        rounds = request.rounds or _DEFAULT_CHUNKS * min(
+            table.game.chunk_rounds(varied.typed_rules, spec) for varied, spec, _ in variants
+        )
+    if rounds * len(variants) > MAX_ROUNDS:
+        raise BadInput(f"rounds: a sweep may play {MAX_ROUNDS:,} rounds in all, and no more")
+    return [order_for(varied, spec, rounds, seed, variant) for varied, spec, variant in variants]
+
+
+def order_for(
+    table: Table, spec: StrategySpec, rounds: int, seed: int, variant: JsonObject | None = None
+) -> Order:
+    return Order(
+        table=table.id,
+        title=table.title,
+        game=table.game.id,
+        game_version=table.game.version,
+        rules=table.rules,
+        strategy=spec,
+        stake=0 if is_free(table) else STAKE,
+        rounds=rounds,
+        seed=seed,
+        variant=variant or {},
+    )
+
+
+def is_free(table: Table) -> bool:
+    return all(limits.max == 0 for limits in table.stakes.values())
+
+
+def read_strategy(table: Table, given: Json) -> StrategySpec:
+    """The strategy, once the game has accepted it under the table's rules."""
+    spec = _spec(table.game, given)
+    with blamed(table.game):
+        table.game.strategy(table.typed_rules, spec)
+    return spec
+
+
+def _spec(game: AnyGame, given: Json) -> StrategySpec:
+    if given is None:
+        given = game.default_strategy or game.best_strategy
+        if given is None:
+            raise BadStrategy(f"strategy: {game.id} has no default strategy, so name one")
+    if isinstance(given, str) and len(given) <= MAX_NAME_CHARACTERS and given.isprintable():
+        return StrategySpec(given.strip().lower())
+    if isinstance(given, Mapping) and list(given) == ["csv"] and isinstance(given["csv"], str):
+        if len(given["csv"]) > MAX_CSV_CHARACTERS:
+            raise BadStrategy(f"strategy: a chart may hold {MAX_CSV_CHARACTERS:,} characters")
+        return StrategySpec("csv", given["csv"])
+    raise BadStrategy(f'strategy: must be a name or {{"csv": text}}, not {shown(given)}')
+
+
+def _combinations(request: Request) -> list[JsonObject]:
+    sweep = {name.strip().lower(): values for name, values in request.sweep.items()}
+    if len(sweep) < len(request.sweep):
+        raise BadInput("sweep: a rule is given twice")
+    fixed = {name.strip().lower() for name in request.rules}
+    for name, values in sweep.items():
+        if not values:
+            raise BadInput(f"sweep: {shown(name)} has no values")
+        if name in fixed:
+            raise BadInput(f"sweep: {shown(name)} is both set and swept")
+    if math.prod(map(len, sweep.values())) > MAX_VARIANTS:
+        raise BadInput(f"sweep: makes more than the limit of {MAX_VARIANTS} combinations")
+    return [dict(zip(sweep, row, strict=True)) for row in itertools.product(*sweep.values())]
+
+
+def _vary(
+    table: Table, request: Request, changes: JsonObject
+) -> tuple[Table, StrategySpec, JsonObject]:
+    swept_rules = {name: value for name, value in changes.items() if name != STRATEGY}
+    with blamed(table.game):
+        varied = table.with_rules(request.rules | swept_rules)
+    spec = read_strategy(varied, changes.get(STRATEGY, request.strategy))
+    settled = varied.rules | {STRATEGY: _label(spec)}
+    return varied, spec, {name: settled[name] for name in changes}
+
+
+def _label(spec: StrategySpec) -> str:
+    if spec.csv is None:
+        return spec.name
+    return f"csv:{hashlib.sha256(spec.csv.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def _require_distinct(variants: Sequence[JsonObject]) -> None:
+    for one, other in itertools.combinations(variants, 2):
+        if one == other:
+            raise BadInput(f"sweep: {describe_variant(one)} is given twice")
+
+
+def describe_variant(variant: JsonObject) -> str:
+    return ", ".join(f"{name}={describe_value(value)}" for name, value in variant.items())
+
+
+def describe_value(value: Json) -> str:
+    """A rule's value as `--set` takes it."""
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _require_range(name: str, value: int | None, lowest: int, highest: int) -> None:
+    if value is not None and not lowest <= value <= highest:
+        raise BadInput(f"{name}: must be from {lowest} to {highest:,}, not {shown(value)}")

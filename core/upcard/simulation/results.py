@@ -1,0 +1,243 @@
+"""The result of an order: the object that `upcard sim --json` prints and every report shows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+
+import msgspec
+
+from upcard.analysis import Chart, Exact, Tally
+from upcard.moves import Json, JsonObject
+from upcard.simulation import statistics
+from upcard.simulation.engine import SCORE
+from upcard.simulation.orders import Order
+from upcard.simulation.players import Analysis, Plan
+from upcard.simulation.statistics import Bin, Interval
+
+OUTCOMES = ("win", "push", "loss")
+_MOST_NET_BINS = 400
+_MOST_MARK_BINS = 40
+_PERCENTILES = (5, 25, 50, 75, 95)
+_LASTING_DECK = (
+    "Rounds dealt from one deck are not quite independent, so the interval is approximate. "
+    "The stake never varies: a player who counts the deck can do better."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    """The estimate after the first `rounds`: of the return or, with no stake, of the score."""
+
+    rounds: int
+    mean: float
+    ci95: Interval | None
+
+
+@dataclass(frozen=True, slots=True)
+class Exposure:
+    """The extremes of any one round, in opening stakes."""
+
+    staked: float
+    payout: float
+    player_win: float
+    player_loss: float
+
+
+@dataclass(frozen=True, slots=True)
+class Distribution:
+    mean: float
+    std_dev: float | None
+    ci95: Interval | None
+    min: int
+    max: int
+    percentiles: dict[str, int]
+    histogram: list[Bin]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """Where a table takes no stake, every figure about money is None."""
+
+    table: str
+    title: str
+    game: str
+    game_version: str
+    version: str
+    rules: JsonObject
+    variant: JsonObject
+    strategy: str
+    seed: int
+    rounds: int
+    stake: int
+    method: str
+    seconds: float
+    rtp: float | None = None
+    ci95: Interval | None = None
+    std_dev: float | None = None
+    rtp_per_total_staked: float | None = None
+    ci95_per_total_staked: Interval | None = None
+    exact: Exact | None
+    rake: float | None = None
+    """The mean, per opening stake."""
+    largest_exposure: Exposure | None = None
+    rates: dict[str, float]
+    """The share of rounds won, pushed and lost, and with each mark that is only ever 0 or 1."""
+    notes: list[str]
+    net_results: list[Bin]
+    """Payout less all that was staked, in opening stakes."""
+    marks: dict[str, Distribution]
+    convergence: list[Checkpoint]
+    chart: Chart | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The results of a sweep. `rounds` and `seconds` are totals."""
+
+    table: str
+    title: str
+    seed: int
+    rounds: int
+    seconds: float
+    sweep: dict[str, list[Json]]
+    results: list[Result]
+
+
+class Totals:
+    """Adds up an order's tallies. Given in chunk order, they always give the same result."""
+
+    def __init__(self, order: Order) -> None:
+        self._order = order
+        self._tally = Tally()
+        self._rounds = 0
+        self._convergence: list[Checkpoint] = []
+
+    def add(self, tally: Tally) -> None:
+        self._tally.add(tally)
+        self._rounds += tally.rounds
+        # A point for each tenth more is as many as a logarithmic axis can show.
+        previous = self._convergence[-1].rounds if self._convergence else 0
+        if self._rounds * 10 >= previous * 11 or self._rounds == self._order.rounds:
+            self._convergence.extend(self._checkpoint())
+
+    def result(self, plan: Plan, analysis: Analysis, seconds: float) -> Result:
+        order, marks = self._order, _by_mark(self._tally)
+        nets = statistics.net_results(self._tally) if order.stake else Counter()
+        return Result(
+            table=order.table,
+            title=order.title,
+            game=order.game,
+            game_version=order.game_version,
+            version=version("upcard"),
+            rules=order.rules,
+            variant=order.variant,
+            strategy=order.strategy.name,
+            seed=order.seed,
+            rounds=self._rounds,
+            stake=order.stake,
+            method=plan.method,
+            seconds=round(seconds, 6),
+            exact=analysis.exact,
+            rates=_outcome_rates(nets) | _mark_rates(marks, self._rounds),
+            notes=[_LASTING_DECK] if analysis.deck_lasts else [],
+            net_results=[
+                Bin(each.low / order.stake, each.high / order.stake, each.rounds)
+                for each in statistics.histogram(nets, _MOST_NET_BINS)
+            ],
+            marks={name: _distribution(counts) for name, counts in marks.items()},
+            convergence=self._convergence,
+            chart=analysis.chart,
+            **(_money(self._tally, order.stake) if order.stake else {}),
+        )
+
+    def _checkpoint(self) -> list[Checkpoint]:
+        if self._order.stake:
+            found = statistics.return_per_opening_stake(self._tally, self._order.stake)
+        elif scores := _by_mark(self._tally).get(SCORE):
+            found = statistics.estimate(scores)
+        else:
+            return []
+        return [Checkpoint(self._rounds, found.mean, found.ci95)]
+
+
+def combine(results: Sequence[Result]) -> Result | Comparison:
+    first = results[0]
+    if not first.variant:
+        return first
+    sweep: dict[str, list[Json]] = {name: [] for name in first.variant}
+    for result in results:
+        for name, value in result.variant.items():
+            if value not in sweep[name]:
+                sweep[name].append(value)
+    rounds = sum(result.rounds for result in results)
+    seconds = round(sum(result.seconds for result in results), 6)
+    return Comparison(first.table, first.title, first.seed, rounds, seconds, sweep, list(results))
+
+
+def to_json(outcome: Result | Comparison) -> JsonObject:
+    plain: JsonObject = msgspec.json.decode(msgspec.json.encode(outcome))
+    return plain
+
+
+def from_json(plain: JsonObject) -> Result | Comparison:
+    if "results" in plain:
+        return msgspec.convert(plain, Comparison)
+    return msgspec.convert(plain, Result)
+
+
+def _money(tally: Tally, stake: int) -> JsonObject:
+    opening = statistics.return_per_opening_stake(tally, stake)
+    per_total, ci95_per_total = statistics.return_per_total_staked(tally)
+    endings, nets = +tally.endings, statistics.net_results(tally)
+    return {
+        "rtp": opening.mean,
+        "ci95": opening.ci95,
+        "std_dev": opening.std_dev,
+        "rtp_per_total_staked": per_total,
+        "ci95_per_total_staked": ci95_per_total,
+        "rake": sum(ending.rake * n for ending, n in endings.items()) / (tally.rounds * stake),
+        "largest_exposure": Exposure(
+            staked=max(ending.staked for ending in endings) / stake,
+            payout=max(ending.payout for ending in endings) / stake,
+            player_win=max(0, *nets) / stake,
+            player_loss=-min(0, *nets) / stake,
+        ),
+    }
+
+
+def _outcome_rates(nets: Counter[int]) -> dict[str, float]:
+    if not nets:
+        return {}
+    rounds: Counter[str] = Counter()
+    for net, count in nets.items():
+        rounds["win" if net > 0 else "loss" if net < 0 else "push"] += count
+    return {outcome: rounds[outcome] / nets.total() for outcome in OUTCOMES}
+
+
+def _mark_rates(marks: dict[str, Counter[int]], rounds: int) -> dict[str, float]:
+    return {
+        name: counts[1] / rounds
+        for name, counts in marks.items()
+        if counts.keys() <= {0, 1} and name not in (SCORE, *OUTCOMES)
+    }
+
+
+def _by_mark(tally: Tally) -> dict[str, Counter[int]]:
+    marks: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for (name, value), rounds in sorted((+tally.marks).items()):
+        marks[name][int(value)] = rounds
+    return dict(marks)
+
+
+def _distribution(counts: Counter[int]) -> Distribution:
+    found = statistics.estimate(counts)
+    return Distribution(
+        mean=found.mean,
+        std_dev=found.std_dev,
+        ci95=found.ci95,
+        min=min(counts),
+        max=max(counts),
+        percentiles={str(share): statistics.percentile(counts, share) for share in _PERCENTILES},
+        histogram=statistics.histogram(counts, _MOST_MARK_BINS),
+    )
