@@ -1,0 +1,43 @@
+"""Options that several commands take."""
+
+import os
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import typer
+
+from upcard.config import Config
+from upcard_service.settings import load_config
+
+ConfigOption: TypeAlias = Annotated[
+    Path | None,
+    typer.Option("--config", envvar="UPCARD_CONFIG", metavar="FILE", help="A tables file."),
+]
+DataDirOption: TypeAlias = Annotated[
+    Path | None,
+    typer.Option(
+        "--data-dir",
+        envvar="UPCARD_DATA_DIR",
+        metavar="DIR",
+        help="Where the local platform keeps its data.",
+        show_default="~/.local/share/upcard; as root, /var/lib/upcard",
+    ),
+]
+JsonOption: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def data_dir(given: Path | None) -> Path:
+    if given is not None:
+        return given.expanduser().absolute()
+    if os.geteuid() == 0:
+        # PostgreSQL will not run as root, and the user that it runs as cannot enter root's home.
+        return Path("/var/lib/upcard")
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "upcard"
+
+
+def config(given: Path | None) -> Config:
+    """The tables on offer. A game that failed to load is mentioned, and the rest go on."""
+    loaded = load_config(given)
+    for game_id, fault in loaded.plugins.faults.items():
+        typer.echo(f"Warning: the game {game_id} did not load: {fault}", err=True)
+    return loaded

@@ -1,0 +1,117 @@
+"""Calls another service. Every call between services is safe to repeat."""
+
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+
+import msgspec
+import urllib3
+from urllib3.exceptions import HTTPError, LocationValueError, NewConnectionError
+
+from upcard.errors import BadInput
+from upcard.moves import JsonObject
+from upcard_service import logs
+from upcard_service.errors import Code, Refusal
+
+_CONNECTIONS = 32
+_CONNECT_SECONDS = 1.0
+_TIMEOUTS_BEFORE_RESTING = 3
+_REST_SECONDS = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int
+    data: bytes
+    headers: Mapping[str, str]
+
+    def json(self) -> JsonObject:
+        """An empty object if the body is anything else, as a proxy's error page is."""
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):
+            return msgspec.json.decode(self.data, type=JsonObject)
+        return {}
+
+
+def path_of(*segments: str) -> str:
+    return "".join(f"/{quote(segment, safe='')}" for segment in segments)
+
+
+class ServiceClient:
+    def __init__(self, url: str, key: str, unavailable: Code, timeout_seconds: float) -> None:
+        try:
+            self._pool = urllib3.connection_from_url(url, maxsize=_CONNECTIONS, retries=False)
+        except LocationValueError:
+            raise BadInput(f"{url} is not a service's URL") from None
+        self._prefix = (urllib3.util.parse_url(url).path or "").rstrip("/")
+        self._authorization = f"Bearer {key}"
+        self._timeout_seconds = timeout_seconds
+        self._timeouts_in_a_row = 0
+        self._resting_until = 0.0
+        self.unavailable = unavailable
+
+    def send(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        query: Mapping[str, object] | None = None,
+        authorization: str | None = None,
+        timeout_seconds: float | None = None,
+        repeatable: bool = True,
+    ) -> Reply:
+        """Any answer at all is returned. With none, this raises the `unavailable` refusal."""
+        headers = {
+            "Authorization": authorization or self._authorization,
+            "Content-Type": "application/json",
+            logs.REQUEST_ID_HEADER: logs.request_id.get() or logs.begin_request(),
+        }
+        given = {name: value for name, value in (query or {}).items() if value is not None}
+        url = self._prefix + path + (f"?{urlencode(given)}" if given else "")
+        data = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
+        allowed_seconds = timeout_seconds or self._timeout_seconds
+        self._wait_turn(allowed_seconds)
+        deadline = time.monotonic() + allowed_seconds
+        try:
+            return self._attempt(method, url, data, headers, deadline)
+        except Refusal:
+            # A replica that is stopping closes its idle connections; a new one will do.
+            if not repeatable or deadline - time.monotonic() < allowed_seconds / 2:
+                raise
+            return self._attempt(method, url, data, headers, deadline)
+
+    def fetch(
+        self, path: str, query: Mapping[str, object] | None = None, timeout_seconds: float = 0
+    ) -> JsonObject:
+        """Reads what must be there, so that any other answer counts as none."""
+        reply = self.send("GET", path, query=query, timeout_seconds=timeout_seconds)
+        if reply.status != 200 or not (body := reply.json()):
+            raise Refusal(self.unavailable)
+        return body
+
+    def _wait_turn(self, allowed_seconds: float) -> None:
+        """Lets one call at a time try a service that hangs, so that it cannot take every thread."""
+        if self._timeouts_in_a_row >= _TIMEOUTS_BEFORE_RESTING:
+            if time.monotonic() < self._resting_until:
+                raise Refusal(self.unavailable)
+            self._resting_until = time.monotonic() + allowed_seconds + _REST_SECONDS
+
+    def _attempt(
+        self, method: str, url: str, data: bytes | None, headers: dict[str, str], deadline: float
+    ) -> Reply:
+        left = max(deadline - time.monotonic(), 0.01)
+        timeout = urllib3.Timeout(total=left, connect=min(_CONNECT_SECONDS, left))
+        try:
+            response = self._pool.urlopen(
+                method, url, data, headers, timeout=timeout, redirect=False, assert_same_host=False
+            )
+        except HTTPError as error:
+            hung = isinstance(error, urllib3.exceptions.TimeoutError)
+            hung = hung and not isinstance(error, NewConnectionError)
+            self._timeouts_in_a_row = self._timeouts_in_a_row + 1 if hung else 0
+            self._resting_until = time.monotonic() + _REST_SECONDS
+            raise Refusal(self.unavailable) from error
+        self._timeouts_in_a_row = 0
+        return Reply(response.status, response.data, response.headers)

@@ -1,0 +1,74 @@
+"""One JSON object a line, carrying the id of the request that caused it."""
+
+import logging
+import re
+import secrets
+import sys
+import traceback
+from contextvars import ContextVar
+from datetime import UTC, datetime
+
+import msgspec
+
+REQUEST_ID_HEADER = "X-Request-Id"
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+_ACCEPTABLE_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+# An exception's text is written by somebody else, and may quote a card, a seed or a password.
+_SENSITIVE = re.compile(r"\b[A2-9TJQK][SHDC]\b|[\w+/=.-]{40,}|b'[^']*'|(?<=://)[^@/\s]+(?=@)")
+_MESSAGE_CHARACTERS = 300
+
+
+def begin_request(given_id: str | None = None) -> str:
+    chosen = given_id if given_id and _ACCEPTABLE_ID.fullmatch(given_id) else secrets.token_hex(8)
+    request_id.set(chosen)
+    return chosen
+
+
+def event(logger: logging.Logger, level: int, message: str, **fields: object) -> None:
+    """Logs `fields` as keys of the line. An exception, given as `error`, is summarised."""
+    logger.log(level, message, extra={"fields": fields})
+
+
+class JsonFormatter(logging.Formatter):
+    def __init__(self, service: str) -> None:
+        super().__init__()
+        self._service = service
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC),
+            "level": record.levelname.lower(),
+            "service": self._service,
+            "request_id": request_id.get(),
+            "message": record.getMessage(),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info and record.exc_info[1]:
+            line["error"] = record.exc_info[1]
+        return msgspec.json.encode(line, enc_hook=_plain).decode()
+
+
+def configure(service: str, level: str = "info") -> None:
+    handler = logging.StreamHandler(sys.stdout)
+    handler.setFormatter(JsonFormatter(service))
+    logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
+    # No line shows these, and collecting them is a large part of a line's cost.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    for chatty in ("psycopg.pool", "urllib3"):
+        logging.getLogger(chatty).setLevel(logging.ERROR)
+
+
+def _plain(value: object) -> object:
+    if not isinstance(value, BaseException):
+        return str(value)
+    first_line = str(value).partition("\n")[0][:_MESSAGE_CHARACTERS]
+    return {
+        "type": type(value).__name__,
+        "message": _SENSITIVE.sub("[hidden]", first_line),
+        "trace": [
+            f"{frame.filename}:{frame.lineno} {frame.name}"
+            for frame in traceback.extract_tb(value.__traceback__)
+        ],
+        "cause": value.__cause__,
+    }

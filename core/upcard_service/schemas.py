@@ -1,0 +1,125 @@
+"""Fields and shapes that more than one service's API has."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from upcard.fields import Text, Whole
+from upcard.moves import JsonObject
+from upcard.referee import MAX_AMOUNT
+from upcard_service.errors import Code
+
+DEFAULT_PAGE_SIZE = 50
+MAX_PAGE_SIZE = 500
+MAX_NAME_CHARACTERS = 128
+
+
+class Name(Text):
+    """An id chosen by a caller. It must be able to stand as one segment of a URL's path."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(1, MAX_NAME_CHARACTERS, **options)
+        error = "must have no slash or control character, and not be dots alone"
+        self.validators.append(validate.Regexp(r"^(?!\.+$)[^/\x00-\x1f]+$(?!\n)", error=error))
+
+
+class Currency(fields.String):
+    def __init__(self, **options: Any) -> None:
+        error = "must be a currency code of 2 to 12 capitals and digits, such as CHIP"
+        pattern = validate.Regexp(r"^[A-Z][A-Z0-9]{1,11}$(?!\n)", error=error)
+        super().__init__(validate=pattern, **options)
+
+
+class Amount(Whole):
+    """Money, in minor units."""
+
+    def __init__(self, lowest: int = 0, **options: Any) -> None:
+        super().__init__(lowest, MAX_AMOUNT, **options)
+
+
+class Instant(fields.AwareDateTime):
+    """An RFC 3339 time. A date alone means its start, and a time with no offset is in UTC."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(default_timezone=UTC, **options)
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> datetime:
+        if isinstance(value, str):
+            # An unescaped plus sign in a query string arrives as a space.
+            value = re.sub(r"(?<=:\d\d) (?=\d\d:\d\d$)|(?<=\.\d{6}) ", "+", value)
+        try:
+            return super()._deserialize(value, attr, data, **kwargs).astimezone(UTC)
+        except OverflowError:
+            raise ValidationError("must lie between the years 1 and 9999") from None
+
+
+class PageQuery(Schema):
+    limit = fields.Integer(
+        load_default=DEFAULT_PAGE_SIZE, validate=validate.Range(1, MAX_PAGE_SIZE)
+    )
+    cursor = Text(1, 200, load_default=None, allow_none=True)
+
+
+class NumberedPageQuery(PageQuery):
+    cursor = fields.Integer(load_default=None, validate=validate.Range(0, 2**63 - 1))  # type: ignore[assignment]
+
+
+@cache
+def page_of(item: type[Schema]) -> type[Schema]:
+    shape: dict[str, fields.Field[Any]] = {
+        "items": fields.List(fields.Nested(item), required=True),
+        "next": fields.String(required=True, allow_none=True),
+    }
+    return Schema.from_dict(shape, name=f"{item.__name__.removesuffix('Schema')}Page")
+
+
+def page(rows: list[Any], limit: int, cursor_of: Callable[[Any], object]) -> JsonObject:
+    """Makes a page from up to `limit` + 1 rows. The extra one only shows that more follow."""
+    items = rows[:limit]
+    return {"items": items, "next": str(cursor_of(items[-1])) if len(rows) > limit else None}
+
+
+class ProblemSchema(Schema):
+    type = fields.String(required=True)
+    title = fields.String(required=True)
+    status = fields.Integer(required=True)
+    code = fields.String(required=True, validate=validate.OneOf([code.word for code in Code]))
+    detail = fields.String(required=True)
+    retryable = fields.Boolean(required=True)
+    reason = fields.String(metadata={"description": "With `illegal_action`: the game's reason."})
+    round_id = fields.String(metadata={"description": "With `round_in_progress`: that round."})
+
+
+class StatusSchema(Schema):
+    status = fields.String(required=True)
+
+
+class ReplayStepSchema(Schema):
+    step = fields.Integer(required=True)
+    action = fields.String(required=True)
+    args = fields.Dict(required=True)
+    at_ms = fields.Integer(required=True)
+    events = fields.List(fields.Dict(), required=True)
+    view = fields.Dict(required=True)
+    staked = fields.Integer(required=True)
+
+
+class RoundMoneyQuery(Schema):
+    """Reconciliation walks each service's rounds in order of id, or asks after one."""
+
+    limit = fields.Integer(load_default=1000, validate=validate.Range(1, 5000))
+    cursor = Name(load_default=None)
+    id = Name(load_default=None)
+
+
+class RoundMoneySchema(Schema):
+    id = fields.String(required=True)
+    player_id = fields.String(required=True, allow_none=True)
+    currency = fields.String(required=True, allow_none=True)
+    staked = fields.Integer(required=True)
+    payout = fields.Integer(required=True)
+    rake = fields.Integer(required=True)

@@ -1,0 +1,67 @@
+"""Runs one service under granian."""
+
+import logging
+import os
+import shutil
+import tempfile
+from importlib import import_module
+from typing import Any
+
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+
+from upcard.errors import BadInput
+from upcard_service import logs
+from upcard_service.settings import Settings
+
+SERVICES = ("wallet", "game", "history", "sim")
+DEFAULT_PORT = 8080
+DEFAULT_THREADS = 16
+_LEVELS = ("debug", "info", "warning", "error")
+_CONNECTIONS_PER_WORKER = 2048
+_GRACE_SECONDS = 10
+
+
+def configure_logs(service: str, settings: Settings) -> None:
+    level = (settings.optional("LOG_LEVEL") or "info").lower()
+    if level not in _LEVELS:
+        raise BadInput(f"UPCARD_LOG_LEVEL must be one of {', '.join(_LEVELS)}")
+    logs.configure(service, level)
+
+
+def serve(service: str, target: str | None = None) -> None:
+    """Blocks until SIGTERM or SIGINT, then lets the requests in hand finish."""
+    settings = Settings()
+    # prometheus_client reads this when it is first imported, which only the workers do.
+    metrics_dir = tempfile.mkdtemp(prefix=f"upcard-{service}-metrics-")
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics_dir
+    server = Granian(
+        target or f"upcard_{service}.app",
+        address=settings.optional("HOST") or "127.0.0.1",
+        port=settings.number("PORT", DEFAULT_PORT, highest=65535),
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        workers=settings.number("WORKERS", 1, highest=256),
+        blocking_threads=settings.number("THREADS", DEFAULT_THREADS, highest=256),
+        backpressure=_CONNECTIONS_PER_WORKER,
+        workers_kill_timeout=_GRACE_SECONDS,
+        log_dictconfig={"loggers": {"_granian": {"propagate": True}}, "handlers": {}},
+    )
+    configure_logs(service, settings)
+    logging.getLogger("_granian").setLevel(logging.ERROR)
+    os.environ["UPCARD_COMPONENT"] = service
+    try:
+        server.serve(target_loader=_load_app)
+    finally:
+        shutil.rmtree(metrics_dir, ignore_errors=True)
+
+
+def _load_app(module: str) -> Any:
+    settings = Settings()
+    configure_logs(settings.required("COMPONENT"), settings)
+    try:
+        return import_module(module).create_app()
+    except BadInput as error:
+        logs.event(logging.getLogger(__name__), logging.ERROR, f"cannot start: {error}")
+        raise SystemExit(2) from None

@@ -1,0 +1,117 @@
+-- name: transact
+SELECT * FROM wallet.transact(
+    %(caller)s, %(id)s, %(player_id)s, %(currency)s, %(kind)s, %(amount)s::bigint,
+    %(rake)s::bigint, %(round_id)s
+)
+
+-- name: roll_back
+SELECT * FROM wallet.roll_back(%(caller)s, %(id)s)
+
+-- name: balance
+SELECT balance FROM wallet.accounts
+WHERE (player_id, currency, kind) = (%(player_id)s, %(currency)s, 'player')
+
+-- name: balances
+SELECT currency, balance FROM wallet.accounts
+WHERE player_id = %(player_id)s AND kind = 'player'
+ORDER BY currency
+
+-- name: statement
+SELECT e.id, t.id AS transaction_id, a.currency,
+       CASE WHEN e.is_reversal THEN 'rollback' ELSE t.kind END AS kind,
+       e.amount, e.balance, t.rake, t.round_id, e.created_at
+FROM wallet.accounts a
+CROSS JOIN LATERAL (
+    SELECT * FROM wallet.entries
+    WHERE account_id = a.id AND (account_id, id) < (a.id, coalesce(%(cursor)s::bigint, 9223372036854775807))
+    ORDER BY account_id DESC, id DESC LIMIT %(limit)s + 1
+) e
+JOIN wallet.transactions t ON t.number = e.transaction
+WHERE a.player_id = %(player_id)s AND a.kind = 'player'
+  AND a.currency = coalesce(%(currency)s, a.currency)
+ORDER BY e.id DESC LIMIT %(limit)s + 1
+
+-- name: totals
+SELECT currency,
+       sum(balance) FILTER (WHERE kind = 'player')::text AS players,
+       sum(balance) FILTER (WHERE kind = 'house')::text AS house,
+       sum(balance) FILTER (WHERE kind = 'rake')::text AS rake,
+       sum(balance) FILTER (WHERE kind = 'cashier')::text AS cashier
+FROM wallet.accounts GROUP BY currency ORDER BY currency
+
+-- name: round_money
+-- A round's id is taken from the index first, so that a page never reads past its own rounds.
+WITH page AS (
+    SELECT DISTINCT round_id FROM wallet.transactions
+    WHERE round_id > coalesce(%(cursor)s, '') AND (%(id)s::text IS NULL OR round_id = %(id)s)
+    ORDER BY round_id LIMIT %(limit)s + 1
+)
+SELECT page.round_id AS id, money.*
+FROM page CROSS JOIN LATERAL (
+    SELECT CASE WHEN min(player_id) = max(player_id) THEN min(player_id) END AS player_id,
+           CASE WHEN min(currency) = max(currency) THEN min(currency) END AS currency,
+           coalesce(sum(amount) FILTER (WHERE kind = 'stake'), 0)::bigint AS staked,
+           coalesce(sum(amount) FILTER (WHERE kind = 'payout'), 0)::bigint AS payout,
+           coalesce(sum(rake), 0)::bigint AS rake
+    FROM wallet.transactions t
+    WHERE t.round_id = page.round_id AND outcome = 'accepted' AND kind IN ('stake', 'payout')
+      AND NOT EXISTS (SELECT FROM wallet.rollbacks r WHERE (r.id, r.caller) = (t.id, t.caller))
+) money
+ORDER BY page.round_id
+
+-- name: last_number
+SELECT greatest(
+    (SELECT max(id) FROM wallet.entries),
+    (SELECT max(id) FROM wallet.accounts),
+    (SELECT max(number) FROM wallet.transactions),
+    0
+) AS number
+
+-- name: faults
+-- One statement sees one snapshot, so play that is going on raises no false alarm.
+SELECT 'altered_balance' AS kind, a.player_id, a.currency,
+       format('the %%s account holds %%s, but its entries leave %%s',
+              a.kind, a.balance, coalesce(last.balance, 0)) AS detail
+FROM wallet.accounts a
+LEFT JOIN LATERAL (
+    SELECT balance FROM wallet.entries WHERE account_id = a.id
+      AND (account_id, id) <= (a.id, 9223372036854775807)
+    ORDER BY account_id DESC, id DESC LIMIT 1
+) last ON true
+WHERE a.id > %(after)s AND a.id <= %(up_to)s AND a.balance <> coalesce(last.balance, 0)
+
+UNION ALL
+SELECT 'broken_chain', a.player_id, a.currency,
+       format('entry %%s of the %%s account moves %%s from %%s, yet leaves %%s',
+              e.id, a.kind, e.amount, coalesce(before.balance, 0), e.balance)
+FROM wallet.entries e
+LEFT JOIN LATERAL (
+    SELECT balance FROM wallet.entries WHERE account_id = e.account_id
+      AND (account_id, id) < (e.account_id, e.id)
+    ORDER BY account_id DESC, id DESC LIMIT 1
+) before ON true
+JOIN wallet.accounts a ON a.id = e.account_id
+WHERE e.id > %(after)s AND e.id <= %(up_to)s
+  AND e.balance <> coalesce(before.balance, 0) + e.amount
+
+UNION ALL
+SELECT 'unbalanced_transaction', t.player_id, t.currency,
+       format('%%s %%s of %%s moved %%s for the player, and its entries sum to %%s',
+              t.kind, t.id, t.amount, moved.gain, moved.total)
+FROM wallet.transactions t
+CROSS JOIN LATERAL (
+    SELECT coalesce(sum(e.amount), 0) AS total,
+           coalesce(sum(e.amount) FILTER (
+               WHERE (a.player_id, a.currency, a.kind) = (t.player_id, t.currency, 'player')
+           ), 0) AS gain
+    FROM wallet.entries e JOIN wallet.accounts a ON a.id = e.account_id
+    WHERE e.transaction = t.number
+) moved
+WHERE t.number > %(after)s AND t.number <= %(up_to)s
+  AND (moved.total <> 0 OR moved.gain <> CASE
+      WHEN t.outcome <> 'accepted' THEN 0
+      WHEN EXISTS (SELECT FROM wallet.rollbacks r WHERE (r.id, r.caller) = (t.id, t.caller)) THEN 0
+      WHEN t.kind = 'reset' THEN moved.gain
+      WHEN t.kind IN ('stake', 'withdrawal') THEN -t.amount
+      ELSE t.amount
+  END)
