@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from marshmallow import Schema
@@ -168,6 +169,12 @@ class Game(ABC, Generic[RulesT, StateT]):
         return None
 
     # For the conformance kit
+
+    sample_strategies: Sequence[str] = ()
+    """Strategies to try, besides those that the game already names."""
+    saved_states: Mapping[int, Sequence[JsonObject]] = MappingProxyType({})
+    """Open rounds at the first table as they were stored, by state version. Each older version
+    needs at least one."""
 
     def sample_args(
         self, rules: RulesT, state: StateT, action: str, stream: Stream

@@ -12,8 +12,8 @@ from upcard.fields import Choice, Flag, RulesSchema, Settings, Whole
 # These two keep a game in which every hand is claimed within the host's limit on steps.
 _MOST_LEVELS = 30
 _MOST_GRIDS_PER_LEVEL = 5
-# Four aces, four twos and three threes.
-_LONGEST_HAND = 11
+# Longer hands are very rare, and would cost the solver tens of megabytes.
+_LONGEST_HAND = 9
 
 
 @dataclass(frozen=True, slots=True)

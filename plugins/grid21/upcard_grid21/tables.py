@@ -11,7 +11,7 @@ TABLES: dict[str, JsonObject] = {
     },
     "grid21-prize": {
         "title": "Grid 21: Prize",
-        "description": "No pause. Clear two levels to win your stake back, and ten for the top prize.",
+        "description": "No pause. The more levels you clear, the bigger the prize.",
         "designer": "Upcard",
         "rules": {
             "pause": False,
