@@ -16,6 +16,24 @@ def returns(rules: Rules, outcome: str, stake: int) -> tuple[int, int]:
     return {"push": stake, "surrender": stake // 2, "loss": 0, "bust": 0}[outcome], 0
 
 
+def insurance(stake: int, dealer_has_natural: bool) -> tuple[int, int]:
+    """What insuring an opening stake costs, and what it pays."""
+    cost = stake // 2
+    return cost, 3 * cost if dealer_has_natural else 0
+
+
+def outcome_at_deal(player_has_natural: bool, dealer_has_natural: bool) -> str | None:
+    if player_has_natural:
+        return "push" if dealer_has_natural else "blackjack"
+    return "loss" if dealer_has_natural else None
+
+
+def compare(player_total: int, dealer_total: int) -> str:
+    if dealer_total > 21 or player_total > dealer_total:
+        return "win"
+    return "push" if player_total == dealer_total else "loss"
+
+
 class Dealer:
     """Takes a round through one step. It changes the state that it is given."""
 
@@ -64,8 +82,8 @@ class Dealer:
         state = self._state
         state.phase = "play"
         if take:
-            state.insurance_stake = state.stake // 2
-            state.insurance_payout = 3 * state.insurance_stake if total(state.dealer) == 21 else 0
+            wins = total(state.dealer) == 21
+            state.insurance_stake, state.insurance_payout = insurance(state.stake, wins)
             self._tell("insured", stake=state.insurance_stake, payout=state.insurance_payout)
         else:
             self._tell("insurance_declined")
@@ -90,7 +108,7 @@ class Dealer:
         right = Hand([left.cards.pop()], state.stake)
         state.hands.insert(state.active + 1, right)
         self._tell("split", hand=state.active, stake=state.stake, total=total(left.cards))
-        if left.cards[0][0] == "A" and self._rules.split_aces == "one_card":
+        if self._rules.split_ends_hands(left.cards[0]):
             left.done = right.done = True
         self._deal_to_player(state.active)
         self._deal_to_player(state.active + 1)
@@ -104,9 +122,8 @@ class Dealer:
 
     def _check_naturals(self) -> None:
         state = self._state
-        player_has, dealer_has = total(state.hand.cards) == 21, total(state.dealer) == 21
-        if player_has or dealer_has:
-            state.hand.outcome = "loss" if not player_has else "push" if dealer_has else "blackjack"
+        if outcome := outcome_at_deal(total(state.hand.cards) == 21, total(state.dealer) == 21):
+            state.hand.outcome = outcome
             self._end_round()
 
     def _move_on(self) -> None:
@@ -129,7 +146,7 @@ class Dealer:
         if dealer_total > 21:
             self._tell("bust", to="dealer")
         for place, hand in enumerate(state.hands):
-            hand.outcome = hand.outcome or _compare(total(hand.cards), dealer_total)
+            hand.outcome = hand.outcome or compare(total(hand.cards), dealer_total)
             hand.payout, hand.rake = returns(self._rules, hand.outcome, hand.stake)
             self._tell(
                 "hand_settled", hand=place, outcome=hand.outcome, payout=hand.payout, rake=hand.rake
@@ -168,12 +185,6 @@ class Dealer:
     def _step(self) -> Step[State]:
         result = _result(self._rules, self._state) if self._state.phase == "over" else None
         return Step(self._state, self._events, result)
-
-
-def _compare(player_total: int, dealer_total: int) -> str:
-    if dealer_total > 21 or player_total > dealer_total:
-        return "win"
-    return "push" if player_total == dealer_total else "loss"
 
 
 def _result(rules: Rules, state: State) -> Result:

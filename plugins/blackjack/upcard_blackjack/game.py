@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from upcard import Game, Json, JsonObject, Move, Step, Stream, Turn, new_shoe
+from upcard.analysis import Chart, Exact, Kernel, Strategy, StrategySpec
 from upcard_blackjack import legality
 from upcard_blackjack.engine import Dealer
 from upcard_blackjack.rules import BlackjackRulesSchema, Rules
@@ -24,6 +25,9 @@ class Blackjack(Game[Rules, State]):
     actions = dict.fromkeys(_ACTIONS)
     tables = TABLES
     script = Path(__file__).parent / "web" / "table.js"
+    default_strategy = "basic"
+    best_strategy = "optimal"
+    advertised_strategies = tuple(f"stick-on:{total}" for total in range(14, 21))
 
     def start(self, rules: Rules, stake: int, carry: Json, turn: Turn) -> Step[State]:
         shoe = list(carry) if carry else new_shoe(rules.decks)
@@ -58,6 +62,22 @@ class Blackjack(Game[Rules, State]):
 
     def deck_lasts(self, rules: Rules) -> bool:
         return rules.shuffle == "when_low"
+
+    def strategy(self, rules: Rules, spec: StrategySpec) -> Strategy:
+        from upcard_blackjack.strategy.named import policy_for
+
+        return policy_for(rules, spec).move
+
+    def chart(self, rules: Rules, spec: StrategySpec) -> Chart:
+        from upcard_blackjack.strategy.named import grid_for
+
+        return grid_for(rules, spec).chart()
+
+    def exact(self, rules: Rules, spec: StrategySpec) -> Exact:
+        from upcard_blackjack.exact.rounds import exact_return
+        from upcard_blackjack.strategy.named import policy_for
+
+        return exact_return(rules, policy_for(rules, spec))
 
     def redraw_hidden(self, rules: Rules, state: State, stream: Stream) -> State:
         redrawn = state.copy()

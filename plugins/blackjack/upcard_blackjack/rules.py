@@ -7,6 +7,7 @@ from typing import Any
 
 from marshmallow import ValidationError, fields
 
+from upcard import Card
 from upcard.fields import Choice, Flag, RulesSchema, Whole, shown
 
 _RATIO = re.compile(r"\s*([1-9][0-9]{0,2})\s*:\s*([1-9][0-9]{0,2})\s*")
@@ -34,6 +35,9 @@ class Rules:
 
     def doubles_on(self, total: int, soft: bool) -> bool:
         return self.double == "any" or (not soft and total in _DOUBLE_TOTALS[self.double])
+
+    def split_ends_hands(self, card: Card) -> bool:
+        return card[0] == "A" and self.split_aces == "one_card"
 
     def natural_profit(self, stake: int) -> int:
         wins, per = self.blackjack_pays.split(":")

@@ -9,8 +9,12 @@ from upcard.cards import PIPS
 
 def count(cards: Sequence[Card]) -> tuple[int, bool]:
     """The best total, and whether an ace counts 11 in it."""
-    hard = sum(PIPS[card] for card in cards)
-    soft = hard <= 11 and any(card[0] == "A" for card in cards)
+    return count_pips(sum(PIPS[card] for card in cards), any(card[0] == "A" for card in cards))
+
+
+def count_pips(hard: int, has_ace: bool) -> tuple[int, bool]:
+    """`count` for cards that add up to `hard` with every ace as 1."""
+    soft = has_ace and hard <= 11
     return (hard + 10 if soft else hard), soft
 
 

@@ -1,0 +1,172 @@
+"""Derives `optimal` and `basic` for a set of rules, working back from the highest totals."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from upcard_blackjack.exact.arrays import (
+    AFTER_HIT,
+    HELD,
+    LEVELS,
+    OPENINGS,
+    TOTALS,
+    Flags,
+    Floats,
+    Wholes,
+    ways_to_reach,
+)
+from upcard_blackjack.exact.dealer import NATURAL
+from upcard_blackjack.exact.situation import Situation, payout_per_stake
+from upcard_blackjack.exact.splits import matching_share, split_sums
+from upcard_blackjack.rules import Rules
+from upcard_blackjack.strategy.grid import IMPLIED_ROWS, TOTAL_ROWS, WISHES, Grid, Row, column_of
+from upcard_blackjack.strategy.hands import BUST, HANDS, VALUES, hand_number
+from upcard_blackjack.strategy.policy import Column, Policy, hits
+
+# Resplitting widens the gap between splitting and not, and can close only a very narrow one. So a
+# pair that is further than this from a tie, in stakes, is decided without the cost of resplits.
+_CLOSE_CALL = 0.05
+# A total's best play depends a little on which hands reach it, and they on the play of lower totals.
+_PASSES = 2
+# Breaks ties between cells that differ only for hands which an unsplit round never reaches.
+_TIE_BREAK = 1e-9
+_PAIRS = {value: hand_number((value, value)) for value in VALUES}
+
+
+class _Worth:
+    """What each action returns for each hand, less any further stake, if the dealer has no natural.
+
+    Nothing is divided by the chance of that, which is the same for all of one hand's actions.
+    """
+
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
+        left = (situation.shoe - HELD).clip(0)
+        self._draw_chance = left / left.sum(axis=1, keepdims=True)
+        odds = situation.dealer_odds[:, :NATURAL]
+        self._goes_on = odds.sum(axis=1)
+        stand = (odds * situation.payouts).sum(axis=1)
+        # The worth of each hand as it will be played, and nothing for a bust.
+        self.played = np.append(stand, 0.0)
+        self.of = {
+            "stand": stand,
+            "hit": np.full(BUST, -np.inf),
+            "double": 2 * self._after_a_card(slice(BUST)) - self._goes_on,
+            "surrender": payout_per_stake(situation.rules, "surrender") * self._goes_on,
+        }
+        self.offers = situation.opening_offers()
+        for action in ("double", "surrender"):
+            is_offered = np.zeros(BUST, dtype=np.bool_)
+            is_offered[[hand for hand in self.offers if action in self.offers[hand]]] = True
+            self.of[action][~is_offered] = -np.inf
+
+    def value_hits(self, level: slice) -> None:
+        """Every later level must be settled in `played` first."""
+        self.of["hit"][level] = np.where(TOTALS[level] < 21, self._after_a_card(level), -np.inf)
+
+    def of_cell(self, cell: str, hands: Wholes) -> Floats:
+        first, last = self.of[WISHES[cell][0]][hands], self.of[WISHES[cell][-1]][hands]
+        return np.where(np.isfinite(first), first, last)
+
+    def of_split(self, column: Column, later_hits: Flags, value: int) -> float:
+        situation, pair = self._situation, _PAIRS[value]
+        if "split" not in self.offers[pair]:
+            return -np.inf
+        chance = situation.order_chance[pair] * matching_share(situation, value, 2)
+        rival = max(worth[pair] for worth in self.of.values())
+        for max_hands in sorted({2, situation.rules.max_hands}):
+            net = split_sums(situation, column, later_hits, value, max_hands).net
+            worth = float(net / chance + self._goes_on[pair])
+            if abs(worth - rival) > _CLOSE_CALL:
+                break
+        return worth
+
+    def _after_a_card(self, hands: slice) -> Floats:
+        worth: Floats = (self._draw_chance[hands] * self.played[AFTER_HIT[hands]]).sum(axis=1)
+        return worth
+
+
+def optimal_policy(rules: Rules) -> Policy:
+    # It never insures: that needs over a third of the unseen cards to be tens, and a hand of two
+    # cards from a fresh shoe leaves at most 16 in 49.
+    return Policy({up: _optimal_column(Situation(rules, up)) for up in VALUES})
+
+
+def _optimal_column(situation: Situation) -> Column:
+    worth = _Worth(situation)
+    for level in reversed(LEVELS):
+        worth.value_hits(level)
+        worth.played[level] = np.maximum(worth.of["hit"][level], worth.of["stand"][level])
+    later_hits = worth.of["hit"] > worth.of["stand"]
+    column = [WISHES["H" if is_hit else "S"] for is_hit in later_hits.tolist()]
+    choices = {
+        hand: {action: float(values[hand]) for action, values in worth.of.items()}
+        for hand in worth.offers
+    }
+    for hand, choice in choices.items():
+        column[hand] = _best_first(choice)
+    for value, pair in _PAIRS.items():
+        split = worth.of_split(column, later_hits, value)
+        column[pair] = _best_first({**choices[pair], "split": split})
+    return column
+
+
+def _best_first(choice: dict[str, float]) -> tuple[str, ...]:
+    return tuple(sorted(choice, key=lambda action: -choice[action]))
+
+
+@lru_cache(maxsize=16)
+def basic_grid(rules: Rules) -> Grid:
+    return Grid({up: _basic_cells(Situation(rules, up)) for up in VALUES})
+
+
+def _basic_cells(situation: Situation) -> dict[Row, str]:
+    worth = _Worth(situation)
+    every_order = ways_to_reach(OPENINGS, TOTALS < 21)
+    ways = every_order
+    for _ in range(_PASSES):
+        cells = _best_cells(worth, situation.order_chance * (ways + _TIE_BREAK * every_order))
+        column = column_of(situation.rules, cells)
+        takes_card = np.array(hits(column))
+        for hand, offers in worth.offers.items():
+            takes_card[hand] &= column[hand][0] not in offers - {"hit"}
+        ways = ways_to_reach(OPENINGS, takes_card)
+    splitting = column_of(situation.rules, cells | {Row("Pair", value): "P" for value in VALUES})
+    later_hits = np.array(hits(splitting))
+    for value, pair in _PAIRS.items():
+        split = worth.of_split(splitting, later_hits, value)
+        if split > max(worth.of[action][pair] for action in ("hit", "stand", "double")):
+            cells[Row("Pair", value)] = "P" if split > worth.of["surrender"][pair] else "Rp"
+    return cells
+
+
+def _best_cells(worth: _Worth, reached: Floats) -> dict[Row, str]:
+    """The best cell of each row, short of splitting, for hands as likely as `reached` says."""
+    cells = {}
+    for level, rows in zip(reversed(LEVELS), reversed(_ROWS_BY_LEVEL), strict=True):
+        worth.value_hits(level)
+        for row, hands in rows.items():
+            cells[row] = IMPLIED_ROWS.get(row) or _best_cell(worth, hands, reached[hands])
+            worth.played[hands] = worth.of_cell(cells[row], hands)
+    return cells
+
+
+def _best_cell(worth: _Worth, hands: Wholes, reached: Floats) -> str:
+    def score(cell: str) -> float:
+        if_refused = worth.of[WISHES[cell][-1]][hands]
+        return float((reached * (worth.of_cell(cell, hands) + _TIE_BREAK * if_refused)).sum())
+
+    return max(WISHES, key=score)
+
+
+def _rows_of(level: slice) -> dict[Row, Wholes]:
+    rows: dict[Row, list[int]] = {}
+    for hand in range(level.start, level.stop):
+        if len(HANDS[hand]) > 1:
+            is_pair = hand in _PAIRS.values()
+            row = Row("Pair", HANDS[hand][0]) if is_pair else TOTAL_ROWS[hand]
+            rows.setdefault(row, []).append(hand)
+    return {row: np.array(hands) for row, hands in rows.items()}
+
+
+_ROWS_BY_LEVEL = [_rows_of(level) for level in LEVELS]

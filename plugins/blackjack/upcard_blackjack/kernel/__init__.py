@@ -1,0 +1,1 @@
+"""The fast simulator: tables generated from the engine, and compiled code that walks them."""
