@@ -79,6 +79,11 @@ class Blackjack(Game[Rules, State]):
 
         return exact_return(rules, policy_for(rules, spec))
 
+    def kernel(self, rules: Rules, spec: StrategySpec, stake: int) -> Kernel:
+        from upcard_blackjack.kernel.simulator import BlackjackKernel
+
+        return BlackjackKernel(rules, spec, stake)
+
     def redraw_hidden(self, rules: Rules, state: State, stream: Stream) -> State:
         redrawn = state.copy()
         if state.phase != "over":
