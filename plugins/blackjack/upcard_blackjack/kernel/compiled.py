@@ -1,11 +1,11 @@
 """Walks the tables, one card a step.
 
-Several lanes, each with a shoe and a round of its own, take their steps in turn. No branch of the
-main loop depends on a card, so the processor overlaps the lanes and never has to guess. Rare events
-(a split, an empty shoe) leave that loop, and their round is finished on its own.
+Many lanes, each with a shoe and a round of its own, take each step together. A shoe is a count of
+each rank, so that dealing and reshuffling are the same arithmetic in every lane, with no branch or
+store that depends on a card, and compile to vector instructions. Only a split is played on its own.
 
 numba renews its cache only when this file changes, so all that is compiled in must be defined here.
-Indices are unsigned, which spares a test for a negative one at every look-up.
+It also widens every sum to 64 bits: the casts to `int16` are what keep the vectors narrow.
 """
 
 import logging
@@ -14,208 +14,245 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numpy import float32, int16, int32, uint64
 from numpy.typing import NDArray
 
-Numbers: TypeAlias = NDArray[np.uint16]
-Ranks: TypeAlias = NDArray[np.uint8]
+Cells: TypeAlias = NDArray[np.int16]
+Words: TypeAlias = NDArray[np.uint16]
+# A machine integer of whatever width numba infers.
+Whole: TypeAlias = Any
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
-ROW = 16
-NONE = 0xFFFF
-# Positions are numbered: endings, then open positions (the start first), then splits.
-FIRST_OPEN = 32
-FIRST_SPLIT = 0xF000
-DIGITS = 7
-MOST_HANDS = 4
-# The endings of split rounds are numbered from `FIRST_OPEN` on.
-ENDING_NUMBERS = FIRST_OPEN + 3 * DIGITS**MOST_HANDS
+LANES = 128
+GENERATORS = 16
+RANK_COUNT = 13
+WORD_RANGE = 2**16
 # No round takes 100 cards, and fewer than one random word in 150 is rejected.
 WORDS_FOR_A_ROUND = 128
 
-# The columns of `lanes`: where the round stands, the cards left, and those left when it began.
-POSITION, LEFT, LEFT_AT_START = range(3)
+# A table's row has a cell for each rank, then one for when no card is dealt.
+ROW = 16
+NO_CARD = RANK_COUNT
+NONE = -1
+# Positions are numbered: endings, then open positions (the start first), then splits.
+SPLIT_ENDED = 0
+FIRST_OPEN = 32
+FIRST_SPLIT = 0x7000
+# The endings of split rounds are counted from `FIRST_OPEN` on, by a number with a digit a hand.
+DIGITS = 7
+MOST_HANDS = 4
+ENDING_NUMBERS = FIRST_OPEN + 3 * DIGITS**MOST_HANDS
+
+# The rows of `lanes`. A shoe is, for each rank, how many cards it has of that rank or lower.
+SHOE, SHOE_AT_DEAL = 0, RANK_COUNT
+POSITION, ROUNDS_TO_PLAY, _CARD, _RAN_OUT, _HANDS = range(2 * RANK_COUNT, 2 * RANK_COUNT + 5)
+LANE_ROWS = _HANDS + 2
+_LEFT = SHOE + RANK_COUNT - 1
+# While one lane plays a split: its finished hands' nodes, and its waiting hands' second cards.
+_FINISHED, _WAITING = _HANDS, _HANDS + 1
 
 
 class Arrays(NamedTuple):
-    """The first five have `ROW` cells a row. A card is the place of its rank."""
-
-    positions: Numbers
+    positions: Cells
     """The next position, by card."""
-    splits: Numbers
+    splits: Cells
     """For each split: its first row of `openings`, the dealer's hand, and its first digit."""
-    openings: Numbers
+    openings: Cells
     """A row for each number of hands: a split hand's node by its second card; `NONE` to resplit."""
-    player: Numbers
+    player: Cells
     """The next node, by card; `NONE` if the hand is finished."""
-    dealer: Numbers
+    dealer: Cells
     """The dealer's next hand, by card; `NONE` if the dealer stands."""
     standing: NDArray[np.bool_]
     """Whether a finished node makes the dealer play."""
     digits: NDArray[np.uint8]
     """A finished node's digit, by the dealer's hand."""
+    ending_count: int
+    copies: int
+    """Of each rank, in a fresh shoe."""
     fewest_to_deal: int
-    """A shoe with fewer cards is replaced before the next deal."""
+    """A lasting shoe with fewer cards is replaced before a deal. Zero if no shoe lasts."""
 
 
 def _compile(function: FunctionT) -> FunctionT:
+    options = {"nogil": True, "error_model": "numpy"}
     try:
-        return cast(FunctionT, numba.njit(cache=True, nogil=True, _nrt=False)(function))
+        return cast(FunctionT, numba.njit(cache=True, **options)(function))
     except RuntimeError:
         if function.__name__ == "play_rounds":
             logging.getLogger(__name__).warning(
                 "No folder is writable for numba's cache, so every process compiles the blackjack "
                 "kernel afresh. Set NUMBA_CACHE_DIR to keep it."
             )
-        return cast(FunctionT, numba.njit(nogil=True, _nrt=False)(function))
+        return cast(FunctionT, numba.njit(**options)(function))
 
 
-def _inline(function: FunctionT) -> FunctionT:
-    return cast(FunctionT, numba.njit(inline="always")(function))
+def _part(function: FunctionT) -> FunctionT:
+    """Compiled into its callers. Nothing here allocates, so references need not be counted."""
+    return cast(FunctionT, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
 
 
-@_inline
-def _cell(table: Numbers, row: int, column: int) -> int:
-    return np.int64(table[np.uint64(row * ROW + column)])
+@_part
+def _at(row: Whole, lane: Whole) -> Whole:
+    # An unsigned index spares numba a test for a negative one.
+    return uint64(row * LANES + lane)
 
 
-@_inline
-def _take(shoes: Ranks, place: int, top: int) -> int:
-    """One step of a Fisher-Yates shuffle. Dealt cards gather above those left, last dealt lowest."""
-    card = shoes[np.uint64(place)]
-    shoes[np.uint64(place)] = shoes[np.uint64(top)]
-    shoes[np.uint64(top)] = card
-    return np.int64(card)
+@_part
+def _cell(table: Cells, row: Whole, column: Whole) -> Whole:
+    return table[uint64(row * ROW + column)]
 
 
-# The cells of `scratch`, for a round that is finished on its own.
-_WORD, _BOTTOM, _LEFT, _SHOE_START, _SHOE_END, _TABLE_END, _WAITING = range(7)
-_FINISHED = _WAITING + MOST_HANDS
-SCRATCH_CELLS = _FINISHED + MOST_HANDS
+@_part
+def _deal(lanes: Cells, lane: int, word: Whole) -> Whole:
+    """Takes the card that `word` picks, or gives `NO_CARD` if the lane is idle.
+
+    Each card has an equal run of words, and the few words left over pick none, so there is no bias.
+    Floats are exact at this size, and vectors can divide them.
+    """
+    left = lanes[_at(_LEFT, lane)]
+    words_a_card = np.floor(float32(WORD_RANGE) / float32(left))
+    place = int16(int32(float32(word) / words_a_card))
+    place = place if lanes[_at(ROUNDS_TO_PLAY, lane)] else left
+    card = int16(NO_CARD)
+    for rank in range(RANK_COUNT):
+        up_to_rank = lanes[_at(SHOE + rank, lane)]
+        loses_one = int16(place < up_to_rank)
+        lanes[_at(SHOE + rank, lane)] = up_to_rank - loses_one
+        card = int16(card - loses_one)
+    return card
 
 
-@_compile
-def _draw(shoes: Ranks, words: Numbers, scratch: NDArray[np.int64]) -> int:
-    if scratch[_LEFT] == 0:
-        # The cards of earlier rounds lie above those of this one, and become the shoe.
-        scratch[_BOTTOM] = scratch[_TABLE_END]
-        scratch[_LEFT] = scratch[_SHOE_END] - scratch[_TABLE_END]
-    left = scratch[_LEFT]
+@_part
+def _keep_lasting_shoe(lanes: Cells, lane: int, is_over: bool, copies: int, fewest: int) -> None:
+    left, ran_out = lanes[_at(_LEFT, lane)], lanes[_at(_RAN_OUT, lane)] != 0
+    is_replaced = is_over & (ran_out | (left < int16(fewest)))
+    runs_out = (not is_over) & (left == 0)
+    lanes[_at(_RAN_OUT, lane)] = (not is_over) & (ran_out | runs_out)
+    for rank in range(RANK_COUNT):
+        fresh = int16(copies * (rank + 1))
+        now, at_deal = lanes[_at(SHOE + rank, lane)], lanes[_at(SHOE_AT_DEAL + rank, lane)]
+        # When a shoe runs out, all that it held at the deal is on the table.
+        now = fresh if is_replaced else int16(fresh - at_deal) if runs_out else now
+        lanes[_at(SHOE + rank, lane)] = now
+        lanes[_at(SHOE_AT_DEAL + rank, lane)] = now if is_over else at_deal
+
+
+@_part
+def _keep_shoes(lanes: Cells, copies: int, fewest_to_deal: int) -> None:
+    if fewest_to_deal:
+        for lane in range(LANES):
+            is_over = lanes[_at(POSITION, lane)] < FIRST_OPEN
+            _keep_lasting_shoe(lanes, lane, is_over, copies, fewest_to_deal)
+    else:
+        for rank in range(RANK_COUNT):
+            fresh = int16(copies * (rank + 1))
+            for lane in range(LANES):
+                is_open = int16(lanes[_at(POSITION, lane)] >= FIRST_OPEN)
+                lanes[_at(SHOE + rank, lane)] = fresh + (
+                    (lanes[_at(SHOE + rank, lane)] - fresh) & -is_open
+                )
+
+
+@numba.njit(error_model="numpy", _nrt=False)
+def _deal_alone(lanes: Cells, lane: int, words: Words, word: int, copies: int) -> tuple[int, int]:
+    if lanes[_at(_LEFT, lane)] == 0:
+        _keep_lasting_shoe(lanes, lane, False, copies, 0)
     while True:
-        # Lemire's method: scale a random word, and reject the few that would favour some places.
-        product = np.int64(words[np.uint64(scratch[_WORD])]) * left
-        scratch[_WORD] += 1
-        if product & 0xFFFF >= left or product & 0xFFFF >= 0x10000 % left:
-            break
-    scratch[_LEFT] = left - 1
-    return _take(shoes, scratch[_BOTTOM] + (product >> 16), scratch[_BOTTOM] + left - 1)
+        card = _deal(lanes, lane, words[word])
+        word += 1
+        if card != NO_CARD:
+            return card, word
 
 
-@_compile
+@numba.njit(error_model="numpy", _nrt=False)
 def _play_split(
-    arrays: Arrays, split: int, shoes: Ranks, words: Numbers, scratch: NDArray[np.int64]
-) -> int:
-    first_opening = _cell(arrays.splits, split, 0)
-    hands, waiting, finished = 1, 0, 0
-    node, dealer_plays = NONE, False
-    while True:
+    arrays: Arrays, lanes: Cells, lane: int, words: Words, word: int
+) -> tuple[int, int]:
+    """The number of the round's ending, and the next word."""
+    split = lanes[_at(POSITION, lane)] - FIRST_SPLIT
+    first_opening, dealer = _cell(arrays.splits, split, 0), _cell(arrays.splits, split, 1)
+    hands, finished, node, dealer_plays = 1, 0, NONE, False
+    while finished < hands:
+        if finished:
+            card = lanes[_at(_WAITING, hands - finished - 1)]
+            node = _cell(arrays.openings, first_opening + hands, card)
         while node == NONE:
             hands += 1
-            second = _draw(shoes, words, scratch)
-            scratch[_WAITING + waiting] = _draw(shoes, words, scratch)
-            waiting += 1
-            node = _cell(arrays.openings, first_opening + hands, second)
+            card, word = _deal_alone(lanes, lane, words, word, arrays.copies)
+            node = _cell(arrays.openings, first_opening + hands, card)
+            card, word = _deal_alone(lanes, lane, words, word, arrays.copies)
+            lanes[_at(_WAITING, hands - finished - 2)] = card
         while _cell(arrays.player, node, 0) != NONE:
-            node = _cell(arrays.player, node, _draw(shoes, words, scratch))
-        scratch[_FINISHED + finished] = node
+            card, word = _deal_alone(lanes, lane, words, word, arrays.copies)
+            node = _cell(arrays.player, node, card)
+        lanes[_at(_FINISHED, finished)] = node
         finished += 1
         dealer_plays |= arrays.standing[node]
-        if waiting == 0:
-            break
-        waiting -= 1
-        node = _cell(arrays.openings, first_opening + hands, scratch[_WAITING + waiting])
-    dealer = _cell(arrays.splits, split, 1)
     while dealer_plays and _cell(arrays.dealer, dealer, 0) != NONE:
-        dealer = _cell(arrays.dealer, dealer, _draw(shoes, words, scratch))
+        card, word = _deal_alone(lanes, lane, words, word, arrays.copies)
+        dealer = _cell(arrays.dealer, dealer, card)
     number = _cell(arrays.splits, split, 2)
     for hand in range(hands):
-        number = number * DIGITS + arrays.digits[scratch[_FINISHED + hand], dealer]
-    return FIRST_OPEN + number
+        number = number * DIGITS + arrays.digits[lanes[_at(_FINISHED, hand)], dealer]
+    return FIRST_OPEN + number, word
 
 
-@_compile
-def _finish_round(
-    arrays: Arrays, position: int, shoes: Ranks, words: Numbers, scratch: NDArray[np.int64]
-) -> int:
-    while position < FIRST_SPLIT:
-        position = _cell(arrays.positions, position, _draw(shoes, words, scratch))
-        if position < FIRST_OPEN:
-            return position
-    return _play_split(arrays, position - FIRST_SPLIT, shoes, words, scratch)
+@_part
+def _count_endings(lanes: Cells, ending_count: int, counts: NDArray[np.int64]) -> bool:
+    """Returns whether any lane has a round still to play."""
+    for ending in range(SPLIT_ENDED + 1, ending_count):
+        count = int16(0)
+        for lane in range(LANES):
+            count = int16(count + (lanes[_at(POSITION, lane)] == int16(ending)))
+        counts[ending] += count
+    to_play = int16(0)
+    for lane in range(LANES):
+        lanes[_at(ROUNDS_TO_PLAY, lane)] -= lanes[_at(POSITION, lane)] < FIRST_OPEN
+        to_play = int16(to_play | lanes[_at(ROUNDS_TO_PLAY, lane)])
+    return bool(to_play)
 
 
 @_compile
 def play_rounds(
-    arrays: Arrays,
-    shoes: Ranks,
-    lanes: NDArray[np.int64],
-    words: Numbers,
-    word: int,
-    endings: Numbers,
-    scratch: NDArray[np.int64],
-) -> tuple[int, int]:
-    """Plays until `endings` is nearly full (quite full, for one lane) or `words` is nearly spent.
+    arrays: Arrays, lanes: Cells, in_use: int, words: Words, word: int, counts: NDArray[np.int64]
+) -> tuple[bool, int]:
+    """Plays until the first `in_use` lanes have played their rounds, or `words` is nearly spent.
 
-    Returns how many endings it wrote, and the next word.
+    Adds to `counts`, and returns whether rounds remain, and the next word.
     """
-    positions, fewest_to_deal = arrays.positions, arrays.fewest_to_deal
-    lane_count = len(lanes) // 4
-    shoe_size = len(shoes) // lane_count
-    last_word = len(words) - lane_count * WORDS_FOR_A_ROUND
-    ended = 0
-    while ended + lane_count <= len(endings) and word <= last_word:
-        lane = 0
-        bottom = 0
-        while lane < len(lanes):
-            position, left = 0, 0
-            while lane < len(lanes):
-                position, left = lanes[np.uint64(lane + POSITION)], lanes[np.uint64(lane + LEFT)]
-                product = np.int64(words[np.uint64(word)]) * left
-                if product & 0xFFFF <= left:
-                    break
-                word += 1
-                left -= 1
-                position = _cell(
-                    positions, position, _take(shoes, bottom + (product >> 16), bottom + left)
-                )
-                if position >= FIRST_SPLIT:
-                    break
-                is_over = (position - FIRST_OPEN) >> 63
-                endings[np.uint64(ended)] = position
-                ended -= is_over
-                left += (shoe_size - left) & is_over & ((left - fewest_to_deal) >> 63)
-                lanes[np.uint64(lane + POSITION)] = position
-                lanes[np.uint64(lane + LEFT)] = left
-                lanes[np.uint64(lane + LEFT_AT_START + 1 + is_over)] = left
-                lane += 4
-                bottom += shoe_size
-            else:
-                break
-            scratch[_WORD], scratch[_BOTTOM], scratch[_LEFT] = word, bottom, left
-            scratch[_SHOE_END] = bottom + shoe_size
-            scratch[_TABLE_END] = bottom + lanes[lane + LEFT_AT_START]
-            endings[ended] = _finish_round(arrays, position, shoes, words, scratch)
-            ended += 1
-            word, left = scratch[_WORD], scratch[_LEFT]
-            if scratch[_BOTTOM] != bottom or left < fewest_to_deal:
-                left = shoe_size
-            lanes[lane + POSITION] = FIRST_OPEN
-            lanes[lane + LEFT] = lanes[lane + LEFT_AT_START] = left
-            lane += 4
-            bottom += shoe_size
-    return ended, word
+    positions = arrays.positions
+    rounds_remain = True
+    while rounds_remain and word + LANES + in_use * WORDS_FOR_A_ROUND <= len(words):
+        for lane in range(LANES):
+            lanes[_at(_CARD, lane)] = _deal(lanes, lane, words[uint64(word + lane)])
+        word += in_use
+        for lane in range(LANES):
+            position = _cell(positions, lanes[_at(POSITION, lane)], lanes[_at(_CARD, lane)])
+            lanes[_at(POSITION, lane)] = position
+            if position >= FIRST_SPLIT:
+                ending, word = _play_split(arrays, lanes, lane, words, word)
+                counts[ending] += 1
+                lanes[_at(POSITION, lane)] = SPLIT_ENDED
+        _keep_shoes(lanes, arrays.copies, arrays.fewest_to_deal)
+        rounds_remain = _count_endings(lanes, arrays.ending_count, counts)
+    return rounds_remain, word
+
+
+@_part
+def _rotate(bits: Whole, by: int) -> Whole:
+    return (bits << uint64(by)) | (bits >> uint64(64 - by))
 
 
 @_compile
-def count_endings(endings: Numbers, counts: NDArray[np.int64]) -> None:
-    for ending in endings:
-        counts[ending] += 1
+def fill_randomly(state: NDArray[np.uint64], out: NDArray[np.uint64]) -> None:
+    """Blackman and Vigna's xoshiro256++: several generators side by side, which write in turn."""
+    for start in range(0, len(out), GENERATORS):
+        for one in range(GENERATORS):
+            a, b = state[one], state[one + GENERATORS]
+            c, d = state[one + 2 * GENERATORS] ^ a, state[one + 3 * GENERATORS]
+            out[uint64(start + one)] = _rotate(a + d, 23) + a
+            d ^= b
+            state[one], state[one + GENERATORS] = a ^ d, b ^ c
+            state[one + 2 * GENERATORS] = c ^ (b << uint64(17))
+            state[one + 3 * GENERATORS] = _rotate(d, 45)

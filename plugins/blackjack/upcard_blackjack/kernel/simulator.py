@@ -2,124 +2,101 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from upcard import Card, Money, StrategySpec, Tally, new_shoe
-from upcard.cards import RANKS
+from upcard import Card, Money, StrategySpec, Tally
+from upcard.cards import DECK, RANKS
 from upcard_blackjack.kernel import compiled
-from upcard_blackjack.kernel.compiled import LEFT, WORDS_FOR_A_ROUND, Numbers
+from upcard_blackjack.kernel.compiled import LANES, WORD_RANGE, WORDS_FOR_A_ROUND, Words
 from upcard_blackjack.kernel.tables import Tables
 from upcard_blackjack.rules import Rules
 from upcard_blackjack.strategy.named import policy_for
 
-CHUNK_ROUNDS = 10_000_000
-# These three decide which random word deals which card: changing one changes every seeded result.
-_LANES = 16
+# Like `LANES`, these decide which random word deals which card: a change alters seeded results.
 _WORDS_AT_A_TIME = 2**17
 # Every lane starts with a fresh shoe. Where a deck lasts, that must be a small share of its rounds.
-_FEWEST_ROUNDS_A_LANE = 20_000
+_FEWEST_ROUNDS_A_LASTING_LANE = 20_000
 
-_RANK_PLACES = {card: RANKS.index(card[0]) for card in new_shoe()}
-# The highest word picks the top card of the shoe, and so leaves its order alone.
-_TOP_CARD_WORDS = np.full(WORDS_FOR_A_ROUND, 0xFFFF, dtype=np.uint16)
+_RANK_PLACES = {card: RANKS.index(card[0]) for card in DECK}
 
 
-class TracedRound(NamedTuple):
-    ranks: str
-    """The cards that the round dealt, in order, and then others that it had no need of."""
-    money: Money
-    marks: dict[str, int]
-    next_shoe_size: int
+def random_words(seed: int, chunk: int) -> Iterator[Words]:
+    """The stream of one chunk, a batch at a time. Each batch overwrites the last."""
+    seeds = np.random.SeedSequence(seed, spawn_key=(chunk,))
+    state = seeds.generate_state(4 * compiled.GENERATORS, np.uint64)
+    words = np.empty(_WORDS_AT_A_TIME, dtype=np.uint16)
+    while True:
+        compiled.fill_randomly(state, words.view(np.uint64))
+        yield words
 
 
-class _Dealing:
-    """Some lanes, and the random words that deal them."""
+class Seats:
+    """Players side by side, each with a shoe that is kept from one `play` to the next."""
 
-    def __init__(
-        self, tables: Tables, shoe: Sequence[Card], lanes: int, batches: Iterator[Numbers]
-    ) -> None:
-        ranks = np.array([_RANK_PLACES[card] for card in reversed(shoe)], dtype=np.uint8)
-        self.shoes = np.tile(ranks, (lanes, 1))
-        self.lanes = np.tile([compiled.FIRST_OPEN, len(shoe), len(shoe), 0], (lanes, 1))
-        self._arrays = tables.arrays
+    def __init__(self, tables: Tables, stake: int, count: int, batches: Iterator[Words]) -> None:
+        self._tables = tables
+        self._stake = stake
+        self._count = count
         self._batches = batches
         self._words, self._word = next(batches), 0
-        self._scratch = np.zeros(compiled.SCRATCH_CELLS, dtype=np.int64)
+        self._lanes = np.zeros((compiled.LANE_ROWS, LANES), dtype=np.int16)
+        fresh = tables.arrays.copies * np.arange(1, len(RANKS) + 1)[:, None]
+        for first in (compiled.SHOE, compiled.SHOE_AT_DEAL):
+            self._lanes[first : first + len(RANKS)] = fresh
+        self._lanes[compiled.POSITION] = compiled.FIRST_OPEN
 
-    def play(self, lanes: slice, rounds: int) -> Iterator[Numbers]:
-        """The endings of up to `rounds` rounds: fewer by less than the number of lanes."""
-        shoes, states = self.shoes[lanes], self.lanes[lanes]
-        while rounds >= len(states):
-            if self._word + len(states) * WORDS_FOR_A_ROUND > len(self._words):
+    def play(self, rounds: int) -> Tally:
+        counts = np.zeros(compiled.ENDING_NUMBERS, dtype=np.int64)
+        most = self._count * np.iinfo(np.int16).max
+        for done in range(0, rounds, most):
+            # Shared out in advance: stopping at a total would favour the lanes with short rounds.
+            each, spare = divmod(min(most, rounds - done), self._count)
+            self._lanes[compiled.ROUNDS_TO_PLAY, : self._count] = each
+            self._lanes[compiled.ROUNDS_TO_PLAY, :spare] += 1
+            while self._play_batch(counts):
                 self._words, self._word = next(self._batches), 0
-            endings = np.empty(min(rounds, _WORDS_AT_A_TIME // 4), dtype=np.uint16)
-            ended, self._word = compiled.play_rounds(
-                self._arrays,
-                shoes.ravel(),
-                states.ravel(),
-                self._words,
-                self._word,
-                endings,
-                self._scratch,
-            )
-            rounds -= ended
-            yield endings[:ended]
+        return self._tally(counts)
+
+    def _play_batch(self, counts: NDArray[np.int64]) -> bool:
+        rounds_remain, self._word = compiled.play_rounds(
+            self._tables.arrays, self._lanes.ravel(), self._count, self._words, self._word, counts
+        )
+        return rounds_remain
+
+    def _tally(self, counts: NDArray[np.int64]) -> Tally:
+        tally = Tally()
+        for number in np.flatnonzero(counts != 0).tolist():
+            ending, count = self._tables.ending(number), int(counts[number])
+            tally.endings[ending.money(self._tables.rules, self._stake)] += count
+            for mark in ending.marks(self._stake).items():
+                tally.marks[mark] += count
+        return tally
 
 
 class BlackjackKernel:
-    chunk_rounds = CHUNK_ROUNDS
+    chunk_rounds = 20_000_000
 
     def __init__(self, rules: Rules, spec: StrategySpec, stake: int) -> None:
         self._rules = rules
         self._stake = stake
         self._tables = _tables(rules, spec)
-        self._shoe = new_shoe(rules.decks)
+
+    def seats(self, count: int, batches: Iterator[Words]) -> Seats:
+        """One seat takes the words in order, so the live engine can be dealt the same cards."""
+        return Seats(self._tables, self._stake, count, batches)
 
     def simulate(self, seed: int, chunk: int, rounds: int) -> Tally:
-        lanes = max(1, min(_LANES, rounds // _FEWEST_ROUNDS_A_LANE))
-        dealing = _Dealing(self._tables, self._shoe, lanes, _random_words(seed, chunk))
-        counts = np.zeros(compiled.ENDING_NUMBERS, dtype=np.int64)
-
-        def play(which: slice, most: int) -> None:
-            for endings in dealing.play(which, most):
-                compiled.count_endings(endings, counts)
-
-        # Every round that begins is finished: dropping those left open would favour short rounds.
-        play(slice(lanes), rounds - lanes)
-        for lane in range(1, lanes):
-            play(slice(lane, lane + 1), 1)
-        play(slice(1), rounds - int(counts.sum()))
-
-        tally = Tally()
-        for number in np.flatnonzero(counts).tolist():
-            ending, count = self._tables.ending(number), int(counts[number])
-            tally.endings[ending.money(self._rules, self._stake)] += count
-            tally.marks.update(dict.fromkeys(ending.marks(self._stake).items(), count))
-        return tally
+        fewest = _FEWEST_ROUNDS_A_LASTING_LANE if self._rules.shuffle == "when_low" else 1
+        count = max(1, min(LANES, rounds // fewest))
+        return self.seats(count, random_words(seed, chunk)).play(rounds)
 
     def play(self, cards: Sequence[Card]) -> Money:
-        if len(cards) != len(self._shoe):
-            raise ValueError(f"a whole shoe has {len(self._shoe)} cards, not {len(cards)}")
-        dealing = _Dealing(self._tables, cards, 1, iter([_TOP_CARD_WORDS]))
-        (endings,) = dealing.play(slice(1), 1)
-        return self._tables.ending(int(endings[0])).money(self._rules, self._stake)
-
-    def trace(self, seed: int, chunk: int) -> Iterator[TracedRound]:
-        """The rounds of a short `simulate`, one by one, for the live engine to replay."""
-        dealing = _Dealing(self._tables, self._shoe, 1, _random_words(seed, chunk))
-        while True:
-            left = dealing.lanes[0, LEFT]
-            (endings,) = dealing.play(slice(1), 1)
-            ending = self._tables.ending(int(endings[0]))
-            dealt = np.roll(dealing.shoes[0], -left)[::-1][:WORDS_FOR_A_ROUND]
-            yield TracedRound(
-                "".join([RANKS[place] for place in dealt.tolist()]),
-                ending.money(self._rules, self._stake),
-                ending.marks(self._stake),
-                int(dealing.lanes[0, LEFT]),
-            )
+        if sorted(cards) != sorted(DECK * self._rules.decks):
+            raise ValueError(f"the cards are not a whole shoe of {self._rules.decks} deck(s)")
+        (money,) = self.seats(1, iter([_words_that_deal(cards)])).play(1).endings
+        return money
 
 
 @lru_cache(maxsize=16)
@@ -127,8 +104,10 @@ def _tables(rules: Rules, spec: StrategySpec) -> Tables:
     return Tables(rules, policy_for(rules, spec))
 
 
-def _random_words(seed: int, chunk: int) -> Iterator[Numbers]:
-    """PCG64 DXSM, on a stream that NumPy's `SeedSequence` spawns for this chunk."""
-    generator = np.random.PCG64DXSM(np.random.SeedSequence(seed, spawn_key=(chunk,)))
-    while True:
-        yield generator.random_raw(_WORDS_AT_A_TIME // 4).view(np.uint16)
+def _words_that_deal(shoe: Sequence[Card]) -> Words:
+    ranks = np.array([_RANK_PLACES[card] for card in shoe])
+    dealt = ranks[:WORDS_FOR_A_ROUND]
+    lower_cards_left = np.triu(ranks < dealt[:, None]).sum(axis=1)
+    words = np.zeros(LANES + 2 * WORDS_FOR_A_ROUND, dtype=np.uint16)
+    words[: len(dealt)] = lower_cards_left * (WORD_RANGE // (len(shoe) - np.arange(len(dealt))))
+    return words
