@@ -17,16 +17,16 @@ from upcard_blackjack.exact.arrays import (
 )
 from upcard_blackjack.exact.dealer import NATURAL
 from upcard_blackjack.exact.situation import Situation, payout_per_stake
-from upcard_blackjack.exact.splits import matching_share, split_sums
+from upcard_blackjack.exact.splits import matching_share, offers_after_split, split_sums
 from upcard_blackjack.rules import Rules
 from upcard_blackjack.strategy.grid import IMPLIED_ROWS, TOTAL_ROWS, WISHES, Grid, Row, column_of
 from upcard_blackjack.strategy.hands import BUST, HANDS, VALUES, hand_number
 from upcard_blackjack.strategy.policy import Column, Policy, hits
 
-# Resplitting widens the gap between splitting and not, and can close only a very narrow one. So a
-# pair that is further than this from a tie, in stakes, is decided without the cost of resplits.
-_CLOSE_CALL = 0.05
-# A total's best play depends a little on which hands reach it, and they on the play of lower totals.
+# A rough worth of a split ignores resplits and the pair's other card. It settles the choice when it
+# is further than this from a tie, in stakes: so much in any shoe, and so much more over the decks.
+_ROUGH_ERROR, _ROUGH_ERROR_IN_ONE_DECK = 0.05, 0.15
+# A total's best play depends a little on which hands reach it, and they on lower totals' play.
 _PASSES = 2
 # Breaks ties between cells that differ only for hands which an unsplit round never reaches.
 _TIE_BREAK = 1e-9
@@ -66,20 +66,31 @@ class _Worth:
 
     def of_cell(self, cell: str, hands: Wholes) -> Floats:
         first, last = self.of[WISHES[cell][0]][hands], self.of[WISHES[cell][-1]][hands]
-        return np.where(np.isfinite(first), first, last)
+        worth: Floats = np.where(np.isfinite(first), first, last)
+        return worth
 
     def of_split(self, column: Column, later_hits: Flags, value: int) -> float:
         situation, pair = self._situation, _PAIRS[value]
         if "split" not in self.offers[pair]:
             return -np.inf
+        rough = self._roughly_of_split(value)
+        unsplit = max(self.of[action][pair] for action in ("hit", "stand", "double"))
+        rivals = unsplit, max(unsplit, self.of["surrender"][pair])
+        error = _ROUGH_ERROR + _ROUGH_ERROR_IN_ONE_DECK / situation.rules.decks
+        if all(abs(rough - rival) > error for rival in rivals):
+            return rough
         chance = situation.order_chance[pair] * matching_share(situation, value, 2)
-        rival = max(worth[pair] for worth in self.of.values())
-        for max_hands in sorted({2, situation.rules.max_hands}):
-            net = split_sums(situation, column, later_hits, value, max_hands).net
-            worth = float(net / chance + self._goes_on[pair])
-            if abs(worth - rival) > _CLOSE_CALL:
-                break
-        return worth
+        net = split_sums(situation, column, later_hits, value).net
+        return float(net / chance + self._goes_on[pair])
+
+    def _roughly_of_split(self, value: int) -> float:
+        alone = hand_number([value])
+        best = [
+            max(self.of[action][hand] for action in offers)
+            for hand, offers in offers_after_split(self._situation.rules, value).items()
+        ]
+        net = (self._draw_chance[alone] * best).sum() - self._goes_on[alone]
+        return float(2 * net + self._goes_on[_PAIRS[value]])
 
     def _after_a_card(self, hands: slice) -> Floats:
         worth: Floats = (self._draw_chance[hands] * self.played[AFTER_HIT[hands]]).sum(axis=1)

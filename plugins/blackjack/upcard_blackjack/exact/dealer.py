@@ -39,7 +39,7 @@ class DealerOdds:
         """The chance of each ending, for each row of cards that the player has taken.
 
         A draw's chance is a product with one factor for each value. Multiplying in one value at a
-        time lets rows that agree so far share the work, and lets draws that differ no further merge.
+        time lets rows that agree so far share the work, and draws that differ no further merge.
         """
         order = np.lexsort(removed.T)
         rows = removed[order]

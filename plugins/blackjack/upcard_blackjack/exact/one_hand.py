@@ -19,7 +19,7 @@ def moments(
     openings: Sequence[Floats],
     beside: Wholes,
 ) -> Floats:
-    """The sums of chance times net result to the powers 0, 1 and 2, where the dealer has no natural.
+    """Sums of chance times net result to the powers 0, 1 and 2, if the dealer has no natural.
 
     Each of `openings` weighs the two-card hands that play starts from. The axes of the answer are
     the rows of `beside`, the openings, the powers and the dealer's endings.
@@ -37,12 +37,13 @@ _MOVES = ("stand", "hit", "double", "surrender")
 
 
 def _weights(opening: Floats, moves: Wholes) -> list[Floats]:
-    """The ways in which each hand is opened, doubled, surrendered, stood on and dealt to a double."""
+    """The ways each hand is opened, doubled, surrendered, stood on and dealt to a double."""
     stands, hits, doubles, surrenders = (moves == move for move in range(len(_MOVES)))
     ways = ways_to_reach(opening, hits)
     doubled = opening * doubles
-    drawn = np.bincount(AFTER_HIT.ravel(), np.repeat(doubled, AFTER_HIT.shape[1]), BUST + 1)
-    return [opening - doubled, doubled, opening * surrenders, ways * stands, drawn[:BUST]]
+    after_double = np.bincount(AFTER_HIT.ravel(), np.repeat(doubled, AFTER_HIT.shape[1]), BUST + 1)
+    drawn = after_double[:BUST].astype(np.float64)
+    return [opening - doubled, doubled, opening * surrenders, ways * stands, drawn]
 
 
 def _worth(situation: Situation, hands: Wholes) -> Floats:

@@ -44,8 +44,9 @@ def _under(situation: Situation, column: Column, insured: bool) -> Floats:
     without = _at_deal(rules, True, False) * (dealt[_NATURAL_HAND] - tied)
     without += _played(situation, column)
     if insured:
-        return _insured(with_natural, wins=True) + _insured(without, wins=False)
-    return with_natural + without
+        with_natural, without = _insured(with_natural, wins=True), _insured(without, wins=False)
+    sums: Floats = with_natural + without
+    return sums
 
 
 def _at_deal(rules: Rules, player_has_natural: bool, dealer_has_natural: bool) -> Floats:
@@ -77,7 +78,7 @@ def _played(situation: Situation, column: Column) -> Floats:
             chance = (
                 share * situation.order_chance[hand] * situation.dealer_odds[hand, :NATURAL].sum()
             )
-            split = split_sums(situation, column, later_hits, value, situation.rules.max_hands)
+            split = split_sums(situation, column, later_hits, value)
             sums += (chance, *split)
     nothing_beside = HELD[:1]
     sums += moments(situation, first_moves, later_hits, [unsplit], nothing_beside).sum(

@@ -15,6 +15,7 @@ import numpy as np
 from upcard_blackjack.exact.arrays import FALLING, Flags, Floats
 from upcard_blackjack.exact.one_hand import moments
 from upcard_blackjack.exact.situation import Situation
+from upcard_blackjack.rules import Rules
 from upcard_blackjack.strategy.hands import BUST, TEN, VALUES, card_of, hand_number, offered
 from upcard_blackjack.strategy.policy import Column, choose
 
@@ -40,18 +41,24 @@ def matching_share(situation: Situation, value: int, cards: int) -> float:
     return float(FALLING[ranks, cards].sum() / FALLING[available, cards])
 
 
-def split_sums(
-    situation: Situation, column: Column, later_hits: Flags, value: int, max_hands: int
-) -> SplitSums:
-    """For being dealt this pair and splitting it, as often as `max_hands` and the rules allow."""
+def offers_after_split(rules: Rules, value: int) -> dict[int, frozenset[str]]:
+    """The hands that a split card can become, and their choices other than to split again."""
+    return {
+        hand_number((value, second)): offered(
+            rules, card_of(value), card_of(second), rules.max_hands
+        )
+        for second in VALUES
+    }
+
+
+def split_sums(situation: Situation, column: Column, later_hits: Flags, value: int) -> SplitSums:
+    """For being dealt this pair and splitting it, as often as the rules allow."""
     rules, card = situation.rules, card_of(value)
-    if "split" not in offered(rules, card, card, 2):
-        max_hands = 2
-    first_moves = {}
-    for second in VALUES:
-        hand = hand_number((value, second))
-        offers = offered(rules, card, card_of(second), rules.max_hands)
-        first_moves[hand] = choose(column[hand], offers)
+    max_hands = rules.max_hands if "split" in offered(rules, card, card, 2) else 2
+    first_moves = {
+        hand: choose(column[hand], offers)
+        for hand, offers in offers_after_split(rules, value).items()
+    }
     openings = np.zeros((2, BUST))
     openings[_ANY_CARD, list(first_moves)] = 1
     openings[_PAIRED, hand_number((value, value))] = 1
@@ -84,7 +91,8 @@ def _weights(situation: Situation, value: int, max_hands: int) -> Floats:
         ]
         for further in range(weights.shape[1])
     ]
-    return weights * np.array(shares)
+    weights *= np.array(shares)
+    return weights
 
 
 def _without_pairing(cards: int) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ numba renews its cache only when this file changes, so all that is compiled in m
 It also widens every sum to 64 bits: the casts to `int16` are what keep the vectors narrow.
 """
 
-import logging
+import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
@@ -45,11 +45,10 @@ ENDING_NUMBERS = FIRST_OPEN + 3 * DIGITS**MOST_HANDS
 
 # The rows of `lanes`. A shoe is, for each rank, how many cards it has of that rank or lower.
 SHOE, SHOE_AT_DEAL = 0, RANK_COUNT
-POSITION, ROUNDS_TO_PLAY, _CARD, _RAN_OUT, _HANDS = range(2 * RANK_COUNT, 2 * RANK_COUNT + 5)
-LANE_ROWS = _HANDS + 2
 _LEFT = SHOE + RANK_COUNT - 1
+POSITION, ROUNDS_TO_PLAY, _CARD, _RAN_OUT, _REPLACED = range(2 * RANK_COUNT, 2 * RANK_COUNT + 5)
 # While one lane plays a split: its finished hands' nodes, and its waiting hands' second cards.
-_FINISHED, _WAITING = _HANDS, _HANDS + 1
+_FINISHED, _WAITING, LANE_ROWS = range(_REPLACED + 1, _REPLACED + 4)
 
 
 class Arrays(NamedTuple):
@@ -71,25 +70,31 @@ class Arrays(NamedTuple):
     copies: int
     """Of each rank, in a fresh shoe."""
     fewest_to_deal: int
-    """A lasting shoe with fewer cards is replaced before a deal. Zero if no shoe lasts."""
+    """A shoe with fewer cards is replaced before a deal."""
+
+
+def _jit(**options: Any) -> Callable[[FunctionT], FunctionT]:
+    # Nothing here allocates, so numba's counting of references (`_nrt`) would be pure cost.
+    options |= {"error_model": "numpy", "_nrt": False}
+    return cast(Callable[[FunctionT], FunctionT], numba.njit(**options))
 
 
 def _compile(function: FunctionT) -> FunctionT:
-    options = {"nogil": True, "error_model": "numpy"}
+    """For what Python calls. The machine code is kept between runs, if any folder is writable."""
     try:
-        return cast(FunctionT, numba.njit(cache=True, **options)(function))
+        return _jit(nogil=True, cache=True)(function)
     except RuntimeError:
-        if function.__name__ == "play_rounds":
-            logging.getLogger(__name__).warning(
-                "No folder is writable for numba's cache, so every process compiles the blackjack "
-                "kernel afresh. Set NUMBA_CACHE_DIR to keep it."
-            )
-        return cast(FunctionT, numba.njit(**options)(function))
+        warnings.warn(
+            "No folder is writable for numba's cache, so every process compiles the blackjack "
+            "kernel afresh. Set NUMBA_CACHE_DIR to keep it.",
+            stacklevel=1,
+        )
+        return _jit(nogil=True)(function)
 
 
 def _part(function: FunctionT) -> FunctionT:
-    """Compiled into its callers. Nothing here allocates, so references need not be counted."""
-    return cast(FunctionT, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+    """Compiled into its callers."""
+    return _jit(forceinline=True)(function)
 
 
 @_part
@@ -112,7 +117,7 @@ def _deal(lanes: Cells, lane: int, word: Whole) -> Whole:
     """
     left = lanes[_at(_LEFT, lane)]
     words_a_card = np.floor(float32(WORD_RANGE) / float32(left))
-    place = int16(int32(float32(word) / words_a_card))
+    place: Whole = int16(int32(float32(word) / words_a_card))
     place = place if lanes[_at(ROUNDS_TO_PLAY, lane)] else left
     card = int16(NO_CARD)
     for rank in range(RANK_COUNT):
@@ -124,40 +129,51 @@ def _deal(lanes: Cells, lane: int, word: Whole) -> Whole:
 
 
 @_part
-def _keep_lasting_shoe(lanes: Cells, lane: int, is_over: bool, copies: int, fewest: int) -> None:
-    left, ran_out = lanes[_at(_LEFT, lane)], lanes[_at(_RAN_OUT, lane)] != 0
-    is_replaced = is_over & (ran_out | (left < int16(fewest)))
-    runs_out = (not is_over) & (left == 0)
-    lanes[_at(_RAN_OUT, lane)] = (not is_over) & (ran_out | runs_out)
-    for rank in range(RANK_COUNT):
-        fresh = int16(copies * (rank + 1))
-        now, at_deal = lanes[_at(SHOE + rank, lane)], lanes[_at(SHOE_AT_DEAL + rank, lane)]
-        # When a shoe runs out, all that it held at the deal is on the table.
-        now = fresh if is_replaced else int16(fresh - at_deal) if runs_out else now
-        lanes[_at(SHOE + rank, lane)] = now
-        lanes[_at(SHOE_AT_DEAL + rank, lane)] = now if is_over else at_deal
+def _set_if(lanes: Cells, row: int, lane: int, condition: Whole, value: Whole) -> None:
+    """By arithmetic, which the compiler will not turn into a branch."""
+    old = lanes[_at(row, lane)]
+    lanes[_at(row, lane)] = old ^ ((old ^ int16(value)) & -int16(condition))
 
 
 @_part
-def _keep_shoes(lanes: Cells, copies: int, fewest_to_deal: int) -> None:
-    if fewest_to_deal:
+def _replace_shoes(lanes: Cells, copies: int, fewest_to_deal: int) -> None:
+    """Gives a fresh shoe to each lane whose round is over, unless its own can last."""
+    for lane in range(LANES):
+        is_over = lanes[_at(POSITION, lane)] < FIRST_OPEN
+        is_low = lanes[_at(_LEFT, lane)] < int16(fewest_to_deal)
+        lanes[_at(_REPLACED, lane)] = is_over & (is_low | (lanes[_at(_RAN_OUT, lane)] != 0))
+        _set_if(lanes, _RAN_OUT, lane, is_over, 0)
+    for rank in range(RANK_COUNT):
+        for lane in range(LANES):
+            _set_if(lanes, SHOE + rank, lane, lanes[_at(_REPLACED, lane)], copies * (rank + 1))
+
+
+@_part
+def _keep_lasting_shoes(lanes: Cells, copies: int) -> None:
+    for lane in range(LANES):
+        lanes[_at(_REPLACED, lane)] = lanes[_at(_LEFT, lane)] == 0
+        lanes[_at(_RAN_OUT, lane)] |= lanes[_at(_REPLACED, lane)]
+    for rank in range(RANK_COUNT):
+        for lane in range(LANES):
+            discards = _discards(lanes, lane, rank, copies)
+            _set_if(lanes, SHOE + rank, lane, lanes[_at(_REPLACED, lane)], discards)
         for lane in range(LANES):
             is_over = lanes[_at(POSITION, lane)] < FIRST_OPEN
-            _keep_lasting_shoe(lanes, lane, is_over, copies, fewest_to_deal)
-    else:
-        for rank in range(RANK_COUNT):
-            fresh = int16(copies * (rank + 1))
-            for lane in range(LANES):
-                is_open = int16(lanes[_at(POSITION, lane)] >= FIRST_OPEN)
-                lanes[_at(SHOE + rank, lane)] = fresh + (
-                    (lanes[_at(SHOE + rank, lane)] - fresh) & -is_open
-                )
+            _set_if(lanes, SHOE_AT_DEAL + rank, lane, is_over, lanes[_at(SHOE + rank, lane)])
 
 
-@numba.njit(error_model="numpy", _nrt=False)
+@_part
+def _discards(lanes: Cells, lane: int, rank: int, copies: int) -> Whole:
+    """When a shoe runs out, all that it held at the deal is on the table. This is the rest."""
+    return int16(copies * (rank + 1) - lanes[_at(SHOE_AT_DEAL + rank, lane)])
+
+
+@_jit()
 def _deal_alone(lanes: Cells, lane: int, words: Words, word: int, copies: int) -> tuple[int, int]:
     if lanes[_at(_LEFT, lane)] == 0:
-        _keep_lasting_shoe(lanes, lane, False, copies, 0)
+        lanes[_at(_RAN_OUT, lane)] = 1
+        for rank in range(RANK_COUNT):
+            lanes[_at(SHOE + rank, lane)] = _discards(lanes, lane, rank, copies)
     while True:
         card = _deal(lanes, lane, words[word])
         word += 1
@@ -165,7 +181,7 @@ def _deal_alone(lanes: Cells, lane: int, words: Words, word: int, copies: int) -
             return card, word
 
 
-@numba.njit(error_model="numpy", _nrt=False)
+@_part
 def _play_split(
     arrays: Arrays, lanes: Cells, lane: int, words: Words, word: int
 ) -> tuple[int, int]:
@@ -234,7 +250,9 @@ def play_rounds(
                 ending, word = _play_split(arrays, lanes, lane, words, word)
                 counts[ending] += 1
                 lanes[_at(POSITION, lane)] = SPLIT_ENDED
-        _keep_shoes(lanes, arrays.copies, arrays.fewest_to_deal)
+        _replace_shoes(lanes, arrays.copies, arrays.fewest_to_deal)
+        if arrays.fewest_to_deal < RANK_COUNT * arrays.copies:
+            _keep_lasting_shoes(lanes, arrays.copies)
         rounds_remain = _count_endings(lanes, arrays.ending_count, counts)
     return rounds_remain, word
 

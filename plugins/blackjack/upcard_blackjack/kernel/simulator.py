@@ -25,7 +25,7 @@ _RANK_PLACES = {card: RANKS.index(card[0]) for card in DECK}
 def random_words(seed: int, chunk: int) -> Iterator[Words]:
     """The stream of one chunk, a batch at a time. Each batch overwrites the last."""
     seeds = np.random.SeedSequence(seed, spawn_key=(chunk,))
-    state = seeds.generate_state(4 * compiled.GENERATORS, np.uint64)
+    state = seeds.generate_state(4 * compiled.GENERATORS, np.uint64).astype(np.uint64)
     words = np.empty(_WORDS_AT_A_TIME, dtype=np.uint16)
     while True:
         compiled.fill_randomly(state, words.view(np.uint64))
