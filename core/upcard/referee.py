@@ -3,7 +3,7 @@
 Live play and `upcard verify` both go through here, so a proof replays exactly what was dealt.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -55,10 +55,11 @@ class Referee:
     stake: int
     server_seed: bytes
     client_seed: str
+    open_stream: Callable[[bytes, str, int, list[Card]], FairStream] = FairStream
 
     def play(self, position: Position, move: Move, now_ms: int) -> Played:
         """Plays an action of the game's, or one of `HOST_ACTIONS`. Nothing is changed in place."""
-        stream = FairStream(
+        stream = self.open_stream(
             self.server_seed, self.client_seed, position.words_used, position.forced
         )
         with blame(self.game):

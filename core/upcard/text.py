@@ -7,10 +7,10 @@ from upcard.errors import BadInput
 MAX_FILE_BYTES = 1024 * 1024
 
 
-def decode(raw: bytes, source: str) -> str:
+def decode(raw: bytes, source: str, limit_bytes: int = MAX_FILE_BYTES) -> str:
     """Reads UTF-8 or UTF-16, with or without a BOM, and with any line ending."""
-    if len(raw) > MAX_FILE_BYTES:
-        raise BadInput(f"{source}: larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
+    if len(raw) > limit_bytes:
+        raise BadInput(f"{source}: larger than the limit of {limit_bytes // 1024} KiB")
     is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")

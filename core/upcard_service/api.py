@@ -72,6 +72,7 @@ class Api:
             parsing.load(options["query"], current.args.to_dict()) if "query" in options else {},
             parsing.read_headers(current, options["headers"]) if "headers" in options else {},
             parsing.read_body(raw, options["body"]) if "body" in options else {},
+            raw,
         )
         reply = route.handler(context, call)
         if isinstance(reply, Response):

@@ -8,6 +8,7 @@ from typing import Any
 import psycopg
 from psycopg import sql
 
+from upcard.errors import BadInput
 from upcard_service.database import Database
 
 # Shared by every service, because creating a schema writes to a catalogue that they all use.
@@ -26,7 +27,13 @@ def scripts(service: str) -> dict[int, str]:
 @contextmanager
 def locked(database_url: str) -> Iterator[psycopg.Connection[Any]]:
     """A connection that holds the migration lock. The lock ends with it, even in a crash."""
-    with psycopg.connect(database_url, autocommit=True, connect_timeout=10) as connection:
+    try:
+        connection = psycopg.connect(database_url, autocommit=True, connect_timeout=10)
+    except psycopg.ProgrammingError:
+        raise BadInput("UPCARD_DATABASE_URL is not a PostgreSQL URL") from None
+    except psycopg.OperationalError as error:
+        raise BadInput(f"Cannot reach UPCARD_DATABASE_URL: {str(error).strip()}") from None
+    with connection:
         connection.execute("SELECT pg_advisory_lock(%s)", (_LOCK_KEY,))
         yield connection
 

@@ -38,8 +38,8 @@ def document(
         choices = [{"$ref": f"#/components/schemas/{name}"} for name in names]
         return {"anyOf": choices} if choices else {}
 
-    assert plugin.converter is not None
-    plugin.converter.add_attribute_function(describe_open_shape)
+    converter: Any = plugin.converter
+    converter.add_attribute_function(describe_open_shape)
     for shapes in open_shapes.values():
         for name, schema in shapes.items():
             # A subclass for each name, since a plugin may use one schema for several actions.
@@ -53,8 +53,8 @@ def json_schema(schema: type[Schema]) -> JsonObject:
     """One schema by itself, with nothing left as a reference."""
     plugin = MarshmallowPlugin(schema_name_resolver=lambda _: "")
     APISpec("", "", _OPENAPI_VERSION, [plugin])
-    assert plugin.converter is not None
-    return dict(plugin.converter.schema2jsonschema(schema()))
+    converter: Any = plugin.converter
+    return dict(converter.schema2jsonschema(schema()))
 
 
 def _operation(route: Route) -> JsonObject:
@@ -78,9 +78,9 @@ def _operation(route: Route) -> JsonObject:
         "parameters": parameters,
         "responses": {str(options.get("status", 200)): _success(route), **_problems(route)},
     }
-    if "body" in options:
-        content = {"application/json": {"schema": options["body"]}}
-        needed = any(field.required for field in options["body"]().fields.values())
+    if body := options.get("body") or options.get("unread_body"):
+        content = {"application/json": {"schema": body}}
+        needed = any(field.required for field in body().fields.values())
         operation["requestBody"] = {"required": needed, "content": content}
     return operation
 

@@ -33,6 +33,7 @@ class Call:
     query: JsonObject
     headers: JsonObject
     body: JsonObject
+    raw_body: bytes
 
 
 Handler: TypeAlias = Callable[[ContextT, Call], JsonObject | Response]
@@ -40,6 +41,8 @@ Handler: TypeAlias = Callable[[ContextT, Call], JsonObject | Response]
 
 class Options(TypedDict, total=False):
     body: type[Schema]
+    unread_body: type[Schema]
+    """Documents a body that the handler reads for itself, from `Call.raw_body`."""
     query: type[Schema]
     headers: type[Schema]
     reply: type[Schema]

@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import signal
 import tempfile
 from importlib import import_module
 from typing import Any
@@ -12,9 +13,9 @@ from granian.constants import HTTPModes, Interfaces
 
 from upcard.errors import BadInput
 from upcard_service import logs
+from upcard_service.lifetime import end_with_parent
 from upcard_service.settings import Settings
 
-SERVICES = ("wallet", "game", "history", "sim")
 DEFAULT_PORT = 8080
 DEFAULT_THREADS = 16
 _LEVELS = ("debug", "info", "warning", "error")
@@ -58,6 +59,7 @@ def serve(service: str, target: str | None = None) -> None:
 
 
 def _load_app(module: str) -> Any:
+    end_with_parent(signal.SIGKILL)
     settings = Settings()
     configure_logs(settings.required("COMPONENT"), settings)
     try:

@@ -1,0 +1,88 @@
+"""The platform as separate processes with any number of replicas, each of which can be killed."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from upcard_cli.launcher import parts
+from upcard_cli.launcher.data_dir import KEY_NAMES
+from upcard_cli.launcher.parts import UPCARD, Part
+from upcard_cli.launcher.postgres import LocalPostgres
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder that PostgreSQL's user can enter, even when this runs as root."""
+    folder = Path(tempfile.mkdtemp(prefix="upcard-"))
+    folder.chmod(0o711)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def clean_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("UPCARD_")}
+
+
+class Cluster:
+    """Unlike `upcard up`, it restarts nothing by itself."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.parts: dict[str, Part] = {}
+        self.urls: dict[str, str] = {}
+        self.keys = {name: secrets.token_hex(16) for name in KEY_NAMES}
+        self.postgres = LocalPostgres(folder, parts.free_ports(1)[0], secrets.token_hex(16))
+        self.environment = {
+            **clean_environment(),
+            **{f"UPCARD_{name.upper()}": key for name, key in self.keys.items()},
+            "UPCARD_DATABASE_URL": self.postgres.url,
+        }
+
+    @classmethod
+    @contextmanager
+    def running(cls, settings: Mapping[str, str] | None = None) -> Iterator["Cluster"]:
+        """PostgreSQL, migrated. `settings` are further variables for every part."""
+        with scratch_folder() as folder:
+            cluster = cls(folder)
+            cluster.environment.update(settings or {})
+            try:
+                cluster.parts["postgres"] = cluster.postgres.part()
+                cluster.start("postgres")
+                cluster.upcard("migrate", "wallet", "game", "history").check_returncode()
+                yield cluster
+            finally:
+                for part in reversed(cluster.parts.values()):
+                    if part.name == "postgres":
+                        part.ask_to_stop()
+                        part.finish_stopping()
+                    part.kill()
+
+    def add(self, name: str, service: str, **settings: str) -> str:
+        """Defines a replica and returns its URL. `settings` are its own, less `UPCARD_`."""
+        (port,) = parts.free_ports(1)
+        own = {f"UPCARD_{setting}": value for setting, value in settings.items()}
+        environment = {**self.environment, **own}
+        self.parts[name] = parts.service_part(name, service, port, environment, self.folder / "logs")
+        self.urls[name] = parts.url_of(port)
+        return self.urls[name]
+
+    def start(self, *names: str) -> None:
+        starting = [self.parts[name] for name in names or self.parts]
+        for part in starting:
+            if not part.is_running:
+                part.start()
+        parts.wait_until_ready(starting)
+
+    def upcard(self, *arguments: str, url: str = "") -> subprocess.CompletedProcess[str]:
+        """Runs a command as the operator, against the game service at `url`."""
+        remote = {"UPCARD_URL": url, "UPCARD_KEY": self.keys["operator_key"]}
+        return subprocess.run(
+            [*UPCARD, *arguments], env={**self.environment, **remote}, capture_output=True, text=True
+        )

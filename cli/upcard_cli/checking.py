@@ -1,0 +1,98 @@
+"""The commands that check a file or the books."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from upcard import proof
+from upcard.discovery import discover
+from upcard.errors import BadInput
+from upcard.moves import JsonObject
+from upcard.text import decode
+from upcard_cli import options, output, remote
+from upcard_cli.options import DataDirOption, JsonOption
+from upcard_service.settings import read_file
+
+_MAX_PROOF_BYTES = 256 * 1024 * 1024
+_POLL_SECONDS = 0.2
+_WAIT_FOR_OTHER_RUN_SECONDS = 3600
+
+config_app = typer.Typer(help="Work with tables files.", no_args_is_help=True)
+
+
+@config_app.command("check")
+def check_config(file: Path) -> None:
+    """Read a tables file as the platform would, and list its tables."""
+    config = options.config(file)
+    rows = [
+        {
+            "table": table.id,
+            "game": table.game.id,
+            "title": table.title,
+            "stakes": ", ".join(f"{code} {it.min}-{it.max}" for code, it in table.stakes.items()),
+            "rules": table.rules_hash,
+        }
+        for table in config.tables.values()
+    ]
+    output.print_rows(rows)
+    currencies = ", ".join(
+        f"{code} ({places} decimals)" for code, places in config.currencies.items()
+    )
+    typer.echo(f"\nValid: {len(rows)} tables, in {currencies}.")
+
+
+def verify(
+    file: Annotated[Path, typer.Argument(help="A round's proof, as the API gives it.")],
+) -> None:
+    """Replay a proof offline. Exits 1 if it does not hold."""
+    raw = read_file(file, _MAX_PROOF_BYTES)
+    claimed = proof.read_proof(decode(raw, str(file), _MAX_PROOF_BYTES))
+    games = discover().games
+    try:
+        proof.verify(claimed, games)
+    except proof.Unproven as error:
+        typer.echo(output.plain(f"NOT VERIFIED: {error}"))
+        if (installed := games[claimed.game].version) != claimed.game_version:
+            versions = f"{claimed.game} {claimed.game_version}; {installed} is installed"
+            typer.echo(output.plain(f"The proof names {versions}."))
+        raise typer.Exit(1) from None
+    money = f"staked {claimed.staked}, paid {claimed.payout}"
+    typer.echo(output.plain(f"Verified: round {claimed.id} at {claimed.table}, {money}."))
+    typer.echo(f"Compare the commitment with the one shown before the deal: {claimed.commitment}")
+    if claimed.forced_deck is not None:
+        typer.echo("This deal was forced: its first cards did not come from the seed.")
+
+
+def reconcile(data_dir: DataDirOption = None, as_json: JsonOption = False) -> None:
+    """Hold the wallet, the rounds and history against each other. Exits 1 on any difference."""
+    platform = remote.find("operator", data_dir)
+    run = _start_reconciling(platform)
+    while run["status"] == "running":
+        time.sleep(_POLL_SECONDS)
+        run = platform.call("GET", f"/v1/admin/reconciliations/{run['id']}")
+    differences = run["differences"]
+    if run["status"] == "failed" and not differences:
+        raise BadInput(f"The reconciliation did not finish. {run['error'] or ''}".strip())
+    if as_json:
+        output.print_json({"clean": not differences, **run})
+    else:
+        output.print_rows(differences, ("kind", "round_id", "player_id", "currency", "detail"))
+        count = (
+            f"{'Over ' if run['stopped_early'] else ''}{len(differences)}" if differences else "No"
+        )
+        in_progress = f"{run['rounds_in_progress']:,} still in progress"
+        typer.echo(f"{count} differences in {run['rounds_checked']:,} rounds ({in_progress}).")
+    raise typer.Exit(1 if differences else 0)
+
+
+def _start_reconciling(platform: remote.Remote) -> JsonObject:
+    give_up_at = time.monotonic() + _WAIT_FOR_OTHER_RUN_SECONDS
+    while True:
+        try:
+            return platform.call("POST", "/v1/admin/reconciliations")
+        except remote.Refused as refused:
+            if refused.code != "busy" or time.monotonic() > give_up_at:
+                raise
+            typer.echo("Waiting for another reconciliation to finish...", err=True)

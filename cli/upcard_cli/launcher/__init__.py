@@ -1,0 +1,1 @@
+"""`upcard up`: the whole platform as local processes."""

@@ -1,0 +1,46 @@
+"""The `upcard` command. It exits 1 when a check fails, and 2 when it could not do as asked."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from upcard.errors import BadInput, PluginFault
+from upcard_cli import admin, checking, jobs, play, rtp, running, sim
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+for command in (running.up, running.serve, running.worker, running.migrate, running.reseed):
+    app.command(rich_help_panel="Run")(command)
+app.command(rich_help_panel="Play")(play.play)
+app.command(rich_help_panel="Play")(checking.verify)
+app.command(rich_help_panel="Analyse")(rtp.rtp)
+app.command(rich_help_panel="Analyse")(sim.sim)
+app.add_typer(jobs.app, name="jobs", rich_help_panel="Analyse")
+app.add_typer(admin.app, name="admin", rich_help_panel="Operate")
+app.add_typer(checking.config_app, name="config", rich_help_panel="Operate")
+app.command(rich_help_panel="Operate")(checking.reconcile)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"upcard {version('upcard')}")
+        raise typer.Exit
+
+
+@app.callback()
+def upcard(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A self-hosted platform on which card games are plugins."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="upcard")
+    except (BadInput, PluginFault) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)

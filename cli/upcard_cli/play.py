@@ -1,0 +1,171 @@
+"""`upcard play`: any table in the terminal, through the same API as a browser."""
+
+import re
+import secrets
+import time
+from contextlib import suppress
+from decimal import Decimal
+from typing import Annotated
+
+import typer
+
+from upcard.discovery import discover
+from upcard.errors import BadInput
+from upcard.fields import unknown_name
+from upcard.moves import JsonObject
+from upcard_cli import remote
+from upcard_cli.options import DataDirOption
+
+_LEAVE = ("q", "exit")
+_POLL_SECONDS = 0.3
+_POLLS = 20
+
+
+def play(
+    table: Annotated[str | None, typer.Argument(show_default="the first")] = None,
+    token: Annotated[
+        str | None, typer.Option(envvar="UPCARD_TOKEN", show_default="a new demo player's")
+    ] = None,
+    url: Annotated[str | None, typer.Option(help="The game service.")] = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """Play in the terminal."""
+    platform = remote.find(None, data_dir, url)
+    tables = {each["id"]: each for each in platform.call("GET", "/v1/tables")["items"]}
+    table_id = table or next(iter(tables), "")
+    if table_id not in tables:
+        raise BadInput(unknown_name("table", table_id, tables))
+    token = token or platform.call("POST", "/v1/demo/players")["token"]
+    with suppress(EOFError):
+        _Terminal(platform.with_key(token), tables[table_id]).run()
+
+
+def read_args(schema: JsonObject | None, words: list[str]) -> JsonObject:
+    """Words fill an action's arguments in order, and a list takes all that are left."""
+    args: JsonObject = {}
+    for name, shape in (schema or {}).get("properties", {}).items():
+        if shape.get("type") == "array":
+            args[name], words = [_value(shape.get("items", {}), word) for word in words], []
+        elif words:
+            args[name], words = _value(shape, words[0]), words[1:]
+    if words:
+        raise BadInput(f"Too many words: {' '.join(words)}")
+    return args
+
+
+def _value(shape: JsonObject, word: str) -> object:
+    """What does not convert is sent as it is, and the server says what is wrong with it."""
+    with suppress(ValueError, KeyError):
+        if shape.get("type") == "boolean":
+            return {"true": True, "yes": True, "false": False, "no": False}[word.lower()]
+        return {"integer": int, "number": float}[shape["type"]](word)
+    return word
+
+
+class _Terminal:
+    def __init__(self, platform: remote.Remote, table: JsonObject) -> None:
+        self._platform = platform
+        self._table = table
+        self._game = discover().games.get(table["game"])
+        self._me = platform.call("GET", "/v1/me")
+        currency = self._me["currency"]
+        if currency not in table["stakes"]:
+            raise BadInput(f"{table['title']} is not offered in {currency}.")
+        self._decimals = platform.call("GET", "/v1/config")["currencies"][currency]["decimals"]
+        self._limits = table["stakes"][currency]
+        self._stake = self._me["last_stakes"].get(table["id"], self._limits["min"])
+
+    def run(self) -> None:
+        typer.echo(f"{self._table['title']}. {self._table['description']}")
+        typer.echo(f"Balance {self._money(self._me['balance'])} {self._me['currency']}. q leaves.")
+        for waiting in self._me["open_rounds"]:
+            if waiting["table"] == self._table["id"]:
+                typer.echo("Game in progress.")
+                self._play_out(self._read(waiting["id"]))
+        while True:
+            try:
+                self._play_out(self._start())
+            except BadInput as error:
+                typer.echo(str(error))
+
+    def _start(self) -> JsonObject:
+        if not self._limits["max"]:
+            _ask("\nEnter deals: ")
+        elif typed := _ask(f"\nStake [{self._money(self._stake)}]: "):
+            self._stake = self._minor_units(typed)
+        body = {
+            "table": self._table["id"],
+            "stake": self._stake,
+            "client_seed": secrets.token_hex(8),
+        }
+        key = {"Idempotency-Key": secrets.token_hex(16)}
+        return self._platform.call("POST", "/v1/rounds", body, headers=key)
+
+    def _play_out(self, round: JsonObject) -> None:
+        while (round := self._await_wallet(round))["status"] in ("open", "pending"):
+            self._show(round)
+            try:
+                round = self._move(round)
+            except BadInput as error:
+                typer.echo(str(error))
+                round = self._read(round["id"])
+        self._show(round)
+        score = "" if round["score"] is None else f"Score {round['score']}. "
+        money = f"Staked {self._money(round['staked'])}, paid {self._money(round['payout'])}."
+        typer.echo(f"{score}{money} Balance {self._money(round['balance'])}.")
+
+    def _move(self, round: JsonObject) -> JsonObject:
+        offers = [
+            offer["action"] + (f" ({self._money(offer['cost'])})" if offer["cost"] else "")
+            for offer in round["actions"]
+        ]
+        words = _ask(f"{', '.join([*offers, 'quit'])}: ").replace(",", " ").split()
+        if not words:
+            return self._read(round["id"])
+        if words[0].lower() == "quit":
+            return self._platform.call("POST", f"/v1/rounds/{round['id']}/quit")
+        action = _complete(words[0].lower(), [offer["action"] for offer in round["actions"]])
+        args = read_args(self._table["actions"].get(action), words[1:])
+        body = {"step": round["step"], "action": action, "args": args}
+        return self._platform.call("POST", f"/v1/rounds/{round['id']}/actions", body)
+
+    def _await_wallet(self, round: JsonObject) -> JsonObject:
+        for _ in range(_POLLS):
+            if round["status"] not in ("pending", "settling"):
+                break
+            time.sleep(_POLL_SECONDS)
+            round = self._read(round["id"])
+        return round
+
+    def _read(self, round_id: str) -> JsonObject:
+        return self._platform.call("GET", f"/v1/rounds/{round_id}")
+
+    def _show(self, round: JsonObject) -> None:
+        if round["view"] is not None:
+            typer.echo(f"\n{self._game.describe(round['view']) if self._game else round['view']}")
+
+    def _money(self, amount: int | None) -> str:
+        return "unknown" if amount is None else f"{Decimal(amount).scaleb(-self._decimals):f}"
+
+    def _minor_units(self, typed: str) -> int:
+        amount = (
+            Decimal(typed).scaleb(self._decimals) if re.fullmatch(r"\d+(\.\d+)?", typed) else None
+        )
+        if amount is None or amount % 1 or not self._limits["min"] <= amount <= self._limits["max"]:
+            lowest, highest = (self._money(self._limits[end]) for end in ("min", "max"))
+            raise BadInput(f"Type a stake from {lowest} to {highest}.")
+        return int(amount)
+
+
+def _ask(prompt: str) -> str:
+    typed = input(prompt).strip()
+    if typed.lower() in _LEAVE:
+        raise EOFError
+    return typed
+
+
+def _complete(typed: str, actions: list[str]) -> str:
+    matches = [action for action in actions if action.startswith(typed)]
+    if typed not in actions and len(matches) > 1:
+        raise BadInput(f"{typed} could be {' or '.join(matches)}.")
+    return matches[0] if len(matches) == 1 else typed

@@ -1,0 +1,100 @@
+"""The commands that run the platform or one part of it. Each imports only what it needs."""
+
+from contextlib import closing
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from upcard_cli import options, output
+from upcard_cli.options import ConfigOption, DataDirOption, JsonOption
+from upcard_service.settings import Settings
+
+
+class Service(StrEnum):
+    WALLET = "wallet"
+    GAME = "game"
+    HISTORY = "history"
+    SIM = "sim"
+
+
+def up(
+    dev: Annotated[bool, typer.Option("--dev", help="Allow forced deals.")] = False,
+    data_dir: DataDirOption = None,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The game's port; 0 picks free ports.")
+    ] = 8080,
+    config: ConfigOption = None,
+) -> None:
+    """Run the whole platform on loopback, with demo mode on."""
+    from upcard_cli.launcher import platform
+
+    options.config(config)
+    platform.run(platform.Request(options.data_dir(data_dir), port, config, dev))
+
+
+def serve(service: Service) -> None:
+    """Run one service, configured by UPCARD_* variables."""
+    from upcard_service import server
+
+    server.serve(service.value)
+
+
+def worker(
+    concurrency: Annotated[
+        int | None,
+        typer.Option(min=1, envvar="UPCARD_CONCURRENCY", show_default="one for each core"),
+    ] = None,
+) -> None:
+    """Run a simulation worker, configured by UPCARD_* variables."""
+    from upcard_sim import worker
+
+    worker.run(concurrency)
+
+
+def migrate(
+    services: Annotated[list[Service] | None, typer.Argument(show_default="all")] = None,
+) -> None:
+    """Bring the database up to this release, and compute any table's missing return."""
+    from upcard_service import migrations, server
+
+    settings = Settings()
+    server.configure_logs("migrate", settings)
+    chosen = services or list(Service)
+    config = settings.config() if Service.GAME in chosen else None
+    with migrations.locked(settings.database_url) as connection:
+        for service in chosen:
+            if (
+                service is Service.SIM
+                and not (Path(__file__).parents[2] / "services/sim/upcard_sim/broker.py").exists()
+            ):
+                continue
+            migrations.migrate(connection, service.value)
+            if service is Service.SIM:
+                from upcard_sim import broker
+
+                broker.prepare(settings.database_url, settings.optional("BROKER_URL"))
+    if config is not None:
+        from upcard_game.lobby import Lobby
+        from upcard_service.database import Database
+
+        with closing(Database(settings.database_url)) as database:
+            Lobby(config, database).compute_missing_returns()
+
+
+def reseed(
+    reason: Annotated[str, typer.Option(help="For the audit trail.")] = "Restored from a backup",
+    as_json: JsonOption = False,
+) -> None:
+    """After a restore, before serving: replace every unused seed and list the open rounds."""
+    from upcard_game.admin import restoring
+    from upcard_service.database import Database
+
+    with closing(Database(Settings().database_url)) as database:
+        seats, open_rounds = restoring.reseed(database, reason)
+    if as_json:
+        output.print_json({"seats": seats, "open_rounds": open_rounds})
+        return
+    typer.echo(f"Gave {seats} seats new seeds. Open rounds to review: {len(open_rounds)}.")
+    output.print_rows(open_rounds)

@@ -1,0 +1,208 @@
+"""Replays a round from its revealed seed, with nothing but the plugin."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any
+
+import msgspec
+
+from upcard.cards import DECK, Card
+from upcard.contract import AnyGame
+from upcard.errors import BadInput, IllegalMove, PluginFault
+from upcard.moves import Event, JsonObject, Move
+from upcard.referee import HOST_ACTIONS, START, Played, Position, Referee, read_move
+from upcard.stream import SEED_BYTES, FairStream, commitment
+
+FORMAT = 1
+
+
+class Unproven(Exception):
+    """The proof is readable, and does not hold."""
+
+
+class ProvenStep(msgspec.Struct):
+    step: int
+    action: str
+    args: JsonObject
+    at_ms: int
+    events: list[Event]
+    view: JsonObject
+    staked: int
+
+
+class ProvenRound(msgspec.Struct, kw_only=True):
+    id: str
+    status: str
+    stake: int
+    staked: int
+    payout: int
+    rake: int
+    score: int | None
+    forced_deck: list[Card] | None
+    steps: list[ProvenStep]
+
+
+class Shoe(msgspec.Struct):
+    """What came from one shoe: enough to check the shuffle with no knowledge of the game."""
+
+    without: list[Card]
+    cards: list[Card]
+
+
+class Proof(ProvenRound, kw_only=True):
+    format: int
+    game: str
+    game_version: str
+    table: str
+    rules: JsonObject
+    decks: Annotated[int, msgspec.Meta(ge=1, le=1000)]
+    commitment: str
+    server_seed: str
+    client_seed: str
+    earlier_rounds: list[ProvenRound]
+    dealt: list[Shoe]
+
+
+def read_proof(text: str | bytes) -> Proof:
+    try:
+        proof = msgspec.json.decode(text, type=Proof)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise BadInput(f"not a proof: {error}") from None
+    if proof.format > FORMAT:
+        raise BadInput(f"a proof of format {proof.format} needs a later release of Upcard")
+    return proof
+
+
+def verify(proof: Proof, games: Mapping[str, AnyGame]) -> None:
+    """Raises `Unproven` with the first thing that is not as the seed and the rules make it."""
+    if proof.game not in games:
+        raise BadInput(f"the game {proof.game} is not installed")
+    game = games[proof.game]
+    if commitment(_seed(proof)) != proof.commitment:
+        raise Unproven("the server seed does not match the commitment")
+    shoes: list[Shoe] = []
+    # A later version of a game may say more in a view or an event, but never less.
+    exactly = game.version == proof.game_version
+    for claimed, step, played in _replay(proof, game, shoes):
+        for part, replayed in (("events", played.events), ("view", played.view)):
+            if not _agrees(getattr(step, part), replayed, exactly):
+                raise Unproven(f"{_name(claimed, step)}: the seed gives other {part}")
+        if step.staked != played.position.staked:
+            raise Unproven(f"{_name(claimed, step)}: {played.position.staked} was staked")
+        if step is claimed.steps[-1]:
+            _check_money(claimed, played)
+    if not proof.steps and (proof.status != "void" or proof.staked or proof.payout):
+        raise Unproven("the round has money but no steps")
+    if shoes != proof.dealt or proof.decks != _decks(proof, game):
+        raise Unproven("the seed deals other cards than those listed")
+
+
+def shoes_dealt(proof: Proof, game: AnyGame) -> list[Shoe]:
+    """Works out `Proof.dealt`, as far as the installed version of the game can replay it."""
+    shoes: list[Shoe] = []
+    with suppress(Unproven):
+        for _ in _replay(proof, game, shoes):
+            pass
+    return shoes
+
+
+def _replay(
+    proof: Proof, game: AnyGame, shoes: list[Shoe]
+) -> Iterator[tuple[ProvenRound, ProvenStep, Played]]:
+    open_stream = partial(_WatchedStream, _Watcher(Counter(DECK * _decks(proof, game)), shoes))
+    carry, words_used = None, 0
+    for place, claimed in enumerate([*proof.earlier_rounds, proof]):
+        if place and carry is None:
+            raise Unproven(f"round {claimed.id}: the seed was already retired")
+        referee = Referee(
+            game, proof.rules, claimed.stake, _seed(proof), proof.client_seed, open_stream
+        )
+        position = Position(carry, game.state_version, words_used, claimed.forced_deck or [], 0)
+        is_over = False
+        for number, step in enumerate(claimed.steps, start=1):
+            if is_over or step.step != number or (step.action == START) != (number == 1):
+                raise Unproven(f"{_name(claimed, step)} is out of order")
+            try:
+                played = referee.play(position, _move(game, step), step.at_ms)
+            except (IllegalMove, PluginFault, BadInput) as error:
+                raise Unproven(f"{_name(claimed, step)} cannot be played: {error}") from None
+            position, is_over = played.position, played.result is not None
+            carry = played.result.carry if played.result else None
+            words_used = position.words_used
+            yield claimed, step, played
+
+
+def _check_money(claimed: ProvenRound, last: Played) -> None:
+    staked = last.position.staked
+    if last.result is not None:
+        due = {"payout": last.result.payout, "rake": last.result.rake, "score": last.result.score}
+    else:
+        due = {"payout": staked, "rake": 0, "score": None}
+    if (claimed.status == "void") != (last.result is None):
+        raise Unproven(f"round {claimed.id}: its steps do not end as a {claimed.status} round's do")
+    for name, amount in {"staked": staked, **due}.items():
+        if getattr(claimed, name) != amount:
+            raise Unproven(f"round {claimed.id}: {name} is {getattr(claimed, name)}, not {amount}")
+
+
+def _agrees(recorded: Any, replayed: Any, exactly: bool) -> bool:
+    if not exactly and isinstance(recorded, dict) and isinstance(replayed, dict):
+        return all(_agrees(value, replayed.get(key), False) for key, value in recorded.items())
+    if not exactly and isinstance(recorded, list) and isinstance(replayed, list):
+        pairs = zip(recorded, replayed, strict=False)
+        return len(recorded) == len(replayed) and all(_agrees(*pair, False) for pair in pairs)
+    return bool(recorded == replayed)
+
+
+def _move(game: AnyGame, step: ProvenStep) -> Move:
+    if step.action in HOST_ACTIONS:
+        return Move(step.action)
+    return read_move(game, step.action, step.args)
+
+
+def _seed(proof: Proof) -> bytes:
+    try:
+        seed = bytes.fromhex(proof.server_seed)
+    except ValueError:
+        seed = b""
+    if len(seed) != SEED_BYTES:
+        raise Unproven(f"the server seed is not {SEED_BYTES} bytes of hex")
+    return seed
+
+
+def _decks(proof: Proof, game: AnyGame) -> int:
+    try:
+        return game.decks(msgspec.convert(proof.rules, game.rules_type))
+    except msgspec.ValidationError as error:
+        raise Unproven(f"the rules are not those of {game.id}: {error}") from None
+
+
+def _name(claimed: ProvenRound, step: ProvenStep) -> str:
+    return f"round {claimed.id}, step {step.step} ({step.action})"
+
+
+@dataclass
+class _Watcher:
+    """Notes each card, and each time that the game turns to another shoe."""
+
+    fresh: Counter[Card]
+    shoes: list[Shoe]
+    left: list[Card] | None = None
+
+
+class _WatchedStream(FairStream):
+    def __init__(self, watcher: _Watcher, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._watcher = watcher
+
+    def deal(self, shoe: list[Card]) -> Card:
+        watcher = self._watcher
+        if shoe != watcher.left:
+            watcher.shoes.append(Shoe(list((watcher.fresh - Counter(shoe)).elements()), []))
+        card = super().deal(shoe)
+        watcher.shoes[-1].cards.append(card)
+        watcher.left = list(shoe)
+        return card

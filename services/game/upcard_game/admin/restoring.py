@@ -1,0 +1,42 @@
+"""Makes a restored database safe to deal from.
+
+Between the backup and the failure, seeds that the backup holds as secret may have been published.
+"""
+
+from psycopg.types.json import Json
+
+from upcard_game.admin.audit import SQL
+from upcard_game.rounds import system_clock
+from upcard_game.store import fresh_seed
+from upcard_service.database import Database, Row
+
+_SEATS_AT_A_TIME = 1000
+
+
+def reseed(database: Database, reason: str) -> tuple[int, list[Row]]:
+    """Returns how many seats got new seeds, and the rounds that were open in the backup."""
+    seats = 0
+    with database.transaction() as connection:
+        connection.execute("SET LOCAL statement_timeout = 0")
+        connection.execute(SQL["lock_for_restore"])
+        with connection.cursor("seats") as reader, connection.cursor() as writer:
+            reader.execute(SQL["seats_to_reseed"])
+            while batch := reader.fetchmany(_SEATS_AT_A_TIME):
+                seeded = [
+                    {**seat, "server_seed": fresh_seed(), "next_seed": fresh_seed()}
+                    for seat in batch
+                ]
+                writer.executemany(SQL["reseed"], seeded)
+                seats += len(batch)
+        open_rounds = connection.execute(SQL["end_restored_seeds"]).fetchall()
+        entry = {
+            "at": system_clock(),
+            "actor": "database",
+            "by": None,
+            "action": "reseed",
+            "subject": "*",
+            "reason": reason,
+            "details": Json({"seats": seats, "open_rounds": len(open_rounds)}),
+        }
+        connection.execute(SQL["record"], entry)
+    return seats, sorted(open_rounds, key=lambda round: str(round["id"]))

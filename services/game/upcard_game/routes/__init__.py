@@ -1,0 +1,1 @@
+"""The routes for players and their front ends."""

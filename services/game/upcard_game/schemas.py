@@ -1,0 +1,178 @@
+"""The requests and replies of the players' routes."""
+
+from typing import Any
+
+import msgspec
+from marshmallow import Schema, ValidationError, fields, post_load, validate
+
+from upcard.fields import CardField, Choice, Text, Whole
+from upcard.moves import JsonObject
+from upcard_game.rounds import Status
+from upcard_service.openapi import OpenShape
+from upcard_service.schemas import Name, PageQuery, ReplayStepSchema
+
+_MOST_FORCED_CARDS = 8 * 52
+
+
+class KeyHeader(Schema):
+    key = Text(1, 128, required=True, data_key="Idempotency-Key")
+
+
+class StartSchema(Schema):
+    table = Text(1, 64, required=True)
+    stake = Whole(0, 2**53, required=True)
+    client_seed = Text(0, 128, load_default=None)
+    commitment = Text(1, 128, load_default=None)
+    deck = fields.List(
+        CardField(),
+        load_default=None,
+        validate=validate.Length(max=_MOST_FORCED_CARDS),
+        metadata={"description": "Only under `upcard up --dev`: the cards to deal first."},
+    )
+
+    @post_load
+    def _lower_the_hex(self, data: JsonObject, **_: Any) -> JsonObject:
+        return {**data, "commitment": data["commitment"] and data["commitment"].lower()}
+
+
+def _storable(args: JsonObject) -> None:
+    if b"\\u0000" in msgspec.json.encode(args):
+        raise ValidationError("must not contain a NUL character")
+
+
+class MoveSchema(Schema):
+    step = Whole(0, 2**31 - 1, required=True)
+    action = Text(1, 64, required=True)
+    args = OpenShape("args", load_default=None, validate=_storable)
+
+
+class RoundsQuery(PageQuery):
+    table = Text(1, 64, load_default=None)
+    status = Choice(*Status, load_default=None)
+
+
+class OfferSchema(Schema):
+    action = fields.String(required=True)
+    cost = fields.Integer(required=True)
+
+
+class CommitmentSchema(Schema):
+    commitment = fields.String(required=True)
+
+
+class FairnessSchema(CommitmentSchema):
+    client_seed = fields.String(required=True)
+    server_seed = fields.String(required=True, allow_none=True)
+
+
+class _MoneySchema(Schema):
+    id = fields.String(required=True)
+    status = Choice(*Status, required=True)
+    stake = fields.Integer(required=True)
+    staked = fields.Integer(required=True)
+    payout = fields.Integer(required=True, allow_none=True)
+    rake = fields.Integer(required=True)
+    score = fields.Integer(required=True, allow_none=True)
+
+
+class RoundSchema(_MoneySchema):
+    table = fields.String(required=True)
+    game = fields.String(required=True)
+    currency = fields.String(required=True)
+    step = fields.Integer(required=True)
+    balance = fields.Integer(required=True, allow_none=True)
+    actions = fields.List(fields.Nested(OfferSchema), required=True)
+    events = fields.List(OpenShape("event"), required=True)
+    view = OpenShape("view", required=True, allow_none=True)
+    rules = fields.Dict(required=True)
+    forced = fields.Boolean(required=True)
+    created_at = fields.DateTime(required=True)
+    fairness = fields.Nested(FairnessSchema, required=True)
+
+
+class ProvenRoundSchema(_MoneySchema):
+    forced_deck = fields.List(CardField(), required=True, allow_none=True)
+    steps = fields.List(fields.Nested(ReplayStepSchema), required=True)
+
+
+class ShoeSchema(Schema):
+    without = fields.List(CardField(), required=True)
+    cards = fields.List(CardField(), required=True)
+
+
+class ProofSchema(ProvenRoundSchema, FairnessSchema):
+    format = fields.Integer(required=True)
+    game = fields.String(required=True)
+    game_version = fields.String(required=True)
+    table = fields.String(required=True)
+    rules = fields.Dict(required=True)
+    decks = fields.Integer(required=True)
+    earlier_rounds = fields.List(fields.Nested(ProvenRoundSchema), required=True)
+    dealt = fields.List(fields.Nested(ShoeSchema), required=True)
+
+
+class TokenSchema(Schema):
+    token = fields.String(required=True)
+    expires_at = fields.DateTime(required=True)
+
+
+class BalanceSchema(Schema):
+    balance = fields.Integer(required=True)
+
+
+class DemoPlayerSchema(TokenSchema, BalanceSchema):
+    player_id = fields.String(required=True)
+    currency = fields.String(required=True)
+
+
+class OpenRoundSchema(Schema):
+    id = fields.String(required=True)
+    table = fields.String(required=True)
+    status = Choice(Status.PENDING, Status.OPEN, required=True)
+
+
+class MeSchema(Schema):
+    player_id = Name(required=True)
+    currency = fields.String(required=True)
+    demo = fields.Boolean(required=True)
+    balance = fields.Integer(required=True, allow_none=True)
+    open_rounds = fields.List(fields.Nested(OpenRoundSchema), required=True)
+    last_stakes = fields.Dict(values=fields.Integer(), required=True)
+    best_scores = fields.Dict(values=fields.Integer(), required=True)
+
+
+class DecimalsSchema(Schema):
+    decimals = fields.Integer(required=True)
+
+
+class ConfigSchema(Schema):
+    currencies = fields.Dict(values=fields.Nested(DecimalsSchema), required=True)
+    demo = fields.Boolean(required=True)
+    dev = fields.Boolean(required=True)
+
+
+class StakeLimitsSchema(Schema):
+    min = fields.Integer(required=True)
+    max = fields.Integer(required=True)
+
+
+class TableSchema(Schema):
+    id = fields.String(required=True)
+    game = fields.String(required=True)
+    title = fields.String(required=True)
+    description = fields.String(required=True)
+    designer = fields.String(required=True, allow_none=True)
+    rules = fields.Dict(required=True)
+    stakes = fields.Dict(values=fields.Nested(StakeLimitsSchema), required=True)
+    open = fields.Boolean(required=True)
+    open_in = fields.List(fields.String(), required=True)
+    timeout_seconds = fields.Integer(required=True)
+    actions = fields.Dict(
+        required=True, metadata={"description": "Each action's JSON schema of arguments, or null."}
+    )
+    script = fields.String(required=True, allow_none=True)
+    rtp = fields.Float(required=True, allow_none=True)
+    rtp_strategy = fields.String(required=True, allow_none=True)
+    rtp_method = Choice("exact", "simulated", required=True, allow_none=True)
+    rtp_note = fields.String(required=True, allow_none=True)
+    rtp_by_strategy = fields.Dict(values=fields.Float(), required=True)
