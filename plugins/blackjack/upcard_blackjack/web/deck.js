@@ -1,0 +1,26 @@
+/** @import { JsonObject } from "/web/contract.js" */
+import { Card, cardName, count, DECK, el } from "/web/kit.js";
+
+/**
+ * The info panel's page of all 52 cards.
+ * @param {string[]} seen
+ * @param {JsonObject} rules
+ */
+export function deckPage(seen, rules) {
+  const cards = DECK.map((code) => {
+    const { element } = new Card(code);
+    if (seen.includes(code)) {
+      element.classList.add("seen");
+      element.setAttribute("aria-label", `${cardName(code)}, seen`);
+    }
+    return element;
+  });
+  const copies =
+    rules.decks > 1 ? ` The shoe holds ${count(rules.decks, "deck")}, so they may come again.` : "";
+  return el(
+    "div",
+    { class: "form" },
+    el("div", { class: "bj-deck-page" }, el("div", {}, ...cards)),
+    el("p", { class: "muted" }, `Cards seen this round are dimmed.${copies}`),
+  );
+}

@@ -1,0 +1,101 @@
+/** The player's buttons. Which are legal, and what each costs, is the server's word. */
+/** @import { Host, Round } from "/web/contract.js" */
+import { button, el, offerFocus, setEnabled } from "/web/kit.js";
+
+/** @type {Record<string, {label: string, key: string, icon?: string, kind?: string}>} */
+const MAIN = {
+  stand: { label: "HOLD", key: "S", icon: "hand", kind: "large bj-hold" },
+  hit: { label: "HIT", key: "H", icon: "plus", kind: "large primary" },
+  decline: { label: "NO INSURANCE", key: "N" },
+  insure: { label: "INSURE", key: "I", kind: "primary" },
+};
+
+/** @type {typeof MAIN} */
+const EXTRA = {
+  double: { label: "DOUBLE", key: "D" },
+  split: { label: "SPLIT", key: "P" },
+  surrender: { label: "SURRENDER", key: "R" },
+};
+
+export class Moves {
+  /** @type {Round | null} The round, while it is the player's turn. */
+  #round = null;
+  /** @type {Map<string, HTMLButtonElement>} */
+  #buttons = new Map();
+  #turn = { text: "", detail: "" };
+  #isLent = false;
+  #element = el("div", { class: "bj-moves", hidden: true });
+  #host;
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.#host = host;
+    host.moves.append(this.#element);
+  }
+
+  /** @param {Round | null} round */
+  offer(round) {
+    this.#round = round;
+    this.#element.classList.toggle("ready", round !== null);
+    if (!round || this.#isLent) return this.#buttons.forEach((each) => setEnabled(each, false));
+    const focused = [...this.#buttons].find(([, each]) => each === document.activeElement)?.[0];
+    this.#buttons.clear();
+    this.#element.replaceChildren(
+      this.#row(MAIN, round, "bj-main"),
+      this.#row(EXTRA, round, "bj-extra"),
+    );
+    this.#element.hidden = false;
+    // The focus stays on HIT or goes to the move that costs nothing, so Enter never spends chips.
+    offerFocus(
+      this.#buttons.get(focused === "hit" ? "hit" : "stand") ?? this.#buttons.get("decline"),
+    );
+  }
+
+  hide() {
+    this.#round = null;
+    this.#element.hidden = true;
+  }
+
+  /** While autoplay has the turn, the player's buttons stay away. @param {boolean} isLent */
+  lend(isLent) {
+    this.#isLent = isLent;
+    if (isLent) this.#element.hidden = true;
+    else this.offer(this.#round);
+  }
+
+  /** @param {string} action */
+  press(action) {
+    const isLegal = this.#round?.actions.some((offered) => offered.action === action);
+    if (isLegal && !this.#isLent) void this.#host.move(action);
+  }
+
+  /** @param {{text: string, detail: string}} turn */
+  tellTurn(turn) {
+    this.#turn = turn;
+    this.#host.say(turn.text, turn.detail);
+  }
+
+  /** Gives a reason without losing sight of the totals. @param {string} reason */
+  sayAtTurn(reason) {
+    this.#host.say(reason, `${this.#turn.text} · ${this.#turn.detail}`, "loss");
+  }
+
+  /**
+   * @param {typeof MAIN} specs
+   * @param {Round} round
+   * @param {string} kind
+   */
+  #row(specs, round, kind) {
+    const row = el("div", { class: kind });
+    for (const [action, spec] of Object.entries(specs)) {
+      const cost = round.actions.find((offered) => offered.action === action)?.cost;
+      if (cost === undefined || cost > (this.#host.balance() ?? Infinity)) continue;
+      const note = cost > 0 ? this.#host.money(cost) : undefined;
+      this.#buttons.set(
+        action,
+        row.appendChild(button({ ...spec, note, onPress: () => this.press(action) })),
+      );
+    }
+    return row;
+  }
+}

@@ -1,0 +1,69 @@
+/** The blackjack table. Totals, legal moves and money all come from the server. */
+/** @import { Host, TableView } from "/web/contract.js" */
+/** @import { View } from "./view.js" */
+import { Autoplay } from "./autoplay.js";
+import { deckPage } from "./deck.js";
+import { Director } from "./director.js";
+import { Felt } from "./felt.js";
+import { Moves } from "./moves.js";
+import { refusalWords, resultWords, turnWords } from "./words.js";
+
+export { forcedDeals } from "./forced.js";
+export { describeRules } from "./rules.js";
+
+export const title = "Blackjack";
+export const cover = ["AS", "JH"];
+export const styles = new URL("table.css", import.meta.url);
+export const quitting =
+  "Quitting declines insurance and stands every open hand. The dealer then plays as usual, and you are paid whatever your hands win.";
+
+const END_OF_ROUND_MS = 1400;
+
+/**
+ * @param {Host} host
+ * @returns {TableView<View>}
+ */
+export function createTable(host) {
+  const moves = new Moves(host);
+  const felt = new Felt(host, (action) => moves.press(action));
+  const director = new Director(host, felt);
+  if (!host.replaying) new Autoplay(host, moves).install();
+
+  /** @param {string} [detail] */
+  function idle(detail) {
+    felt.clear();
+    moves.hide();
+    if (!host.replaying) host.say("Bet to deal", detail);
+  }
+
+  return {
+    idle,
+    pages: [{ title: "Deck", draw: () => deckPage(felt.seen(), host.rules()) }],
+    stakeChanged: (stake) => host.isIdle() && felt.setOpeningStake(stake),
+    offer: (round) => moves.offer(round),
+    refused: (action, refusal) => moves.sayAtTurn(refusalWords(action, refusal)),
+
+    show({ view }) {
+      felt.show(view);
+      if (view.active !== null) moves.tellTurn(turnWords(view, false));
+    },
+
+    async animate(frame) {
+      await director.play(frame);
+      const isInsuring = frame.events.some(({ type }) => type === "insurance_offered");
+      if (frame.view.active !== null) moves.tellTurn(turnWords(frame.view, isInsuring));
+    },
+
+    async conclude(round) {
+      const { text, detail, tone } = resultWords(round, host.money);
+      moves.hide();
+      host.say(text, detail, tone);
+      felt.showResults(round.view);
+      if (host.replaying) return;
+      felt.payOut(round.view);
+      if (round.view.hands[0].outcome === "blackjack") felt.celebrate();
+      await host.pace.pause(END_OF_ROUND_MS);
+      idle(`Last round: ${text}`);
+    },
+  };
+}

@@ -1,0 +1,20 @@
+/** The Grid 21 table. */
+/** @import { Host, TableView } from "/web/contract.js" */
+/** @import { View } from "./view.js" */
+import { Game } from "./game.js";
+
+export { describeRules } from "./words.js";
+
+export const title = "Grid 21";
+export const cover = ["7C", "4D", "KS"];
+export const styles = new URL("table.css", import.meta.url);
+export const quitting =
+  "Quitting ends the game now. You keep the points made so far, and any prize for the levels that you have cleared.";
+
+/**
+ * @param {Host} host
+ * @returns {TableView<View>}
+ */
+export function createTable(host) {
+  return new Game(host);
+}

@@ -1,0 +1,54 @@
+/** @import { Child } from "./dom.js" */
+import { button } from "./button.js";
+import { el } from "./dom.js";
+
+let lastId = 0;
+
+/**
+ * Opens a modal dialog, which Escape, its cross and a click outside all close.
+ * @param {string} title
+ * @param {...Child} content
+ * @returns {{close(): void, signal: AbortSignal}} The signal is aborted when it closes.
+ */
+export function openDialog(title, ...content) {
+  const id = `dialog-${++lastId}`;
+  const life = new AbortController();
+  const close = () => dialog.close();
+  const cross = button({ label: "Close", icon: "cross", kind: "quiet bare", onPress: close });
+  const dialog = el(
+    "dialog",
+    { "aria-labelledby": id },
+    el("div", { class: "dialog-head" }, el("h2", { id }, title), cross),
+    el("div", { class: "dialog-body", tabindex: 0 }, ...content),
+  );
+  dialog.addEventListener("pointerdown", (event) => event.target === dialog && close());
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    life.abort();
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+  return { close, signal: life.signal };
+}
+
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/**
+ * A form's control with its label.
+ * @param {string} label
+ * @param {HTMLElement} control
+ * @param {string} [hint]
+ */
+export function field(label, control, hint) {
+  const id = (control.id = `field-${++lastId}`);
+  if (hint) control.setAttribute("aria-describedby", `${id}-hint`);
+  return el(
+    "div",
+    { class: "field" },
+    el("label", { for: id }, label),
+    control,
+    hint && el("small", { id: `${id}-hint` }, hint),
+  );
+}

@@ -1,0 +1,46 @@
+/** The player's options, shared by every table and kept between visits. */
+import { loadStored, store } from "./storage.js";
+
+export const MAX_SYMBOL_CHARACTERS = 3;
+export const MAX_CLIENT_SEED_LENGTH = 64;
+export const DEFAULT_OPTIONS = { backColour: "#6eb7c9", backSymbol: "?", turbo: false, seed: "" };
+
+export const options = tidy(loadStored("options") ?? {});
+const changes = new EventTarget();
+
+/** @param {Partial<typeof DEFAULT_OPTIONS>} changed */
+export function setOptions(changed) {
+  Object.assign(options, tidy({ ...options, ...changed }));
+  store("options", options);
+  changes.dispatchEvent(new Event("change"));
+}
+
+/**
+ * Calls `listener` now and after every change.
+ * @param {() => void} listener
+ * @param {AbortSignal} [signal]
+ */
+export function watchOptions(listener, signal) {
+  changes.addEventListener("change", listener, { signal });
+  listener();
+}
+
+/** Characters as a reader counts them: a flag or an accented letter is one. @param {string} text */
+export function characters(text) {
+  return Array.from(new Intl.Segmenter().segment(text), (part) => part.segment);
+}
+
+/**
+ * @param {Record<string, unknown>} given
+ * @returns {typeof DEFAULT_OPTIONS}
+ */
+function tidy({ backColour, backSymbol, turbo, seed }) {
+  const isColour = typeof backColour === "string" && /^#[0-9a-f]{6}$/i.test(backColour);
+  const symbol = typeof backSymbol === "string" ? backSymbol : DEFAULT_OPTIONS.backSymbol;
+  return {
+    backColour: isColour ? backColour : DEFAULT_OPTIONS.backColour,
+    backSymbol: characters(symbol).slice(0, MAX_SYMBOL_CHARACTERS).join(""),
+    turbo: turbo === true,
+    seed: typeof seed === "string" ? seed.slice(0, MAX_CLIENT_SEED_LENGTH) : "",
+  };
+}

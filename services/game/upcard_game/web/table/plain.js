@@ -1,0 +1,126 @@
+/** The table of a game that ships none: its view laid out as it comes, and a button an action. */
+/** @import { Frame, Host, Round, TableView } from "../contract.js" */
+import { button, offerFocus, setEnabled } from "../kit/button.js";
+import { Card, cardName, DECK } from "../kit/card.js";
+import { el } from "../kit/dom.js";
+import { humanize } from "../kit/words.js";
+import { argumentsForm } from "./arguments.js";
+
+/**
+ * @param {Host} host
+ * @returns {TableView}
+ */
+export function createTable(host) {
+  const sheet = el("div", {
+    class: "plain",
+    role: "group",
+    "aria-label": "The round",
+    tabindex: 0,
+  });
+  host.felt.append(sheet);
+  let lastAction = "";
+
+  /** @param {Frame} frame */
+  function show({ view, events }) {
+    sheet.replaceChildren(draw(view));
+    const happened = events.map(({ type, card }) =>
+      humanize(isCard(card) ? `${type}: ${cardName(card)}` : type),
+    );
+    host.say(host.replaying ? "Replay" : "Your move", happened.join(" · "));
+  }
+
+  /** @param {Round["actions"][number]} offered */
+  function control({ action, cost }) {
+    const schema = host.table.actions[action];
+    /** @param {Record<string, unknown>} [args] */
+    const play = (args) => host.move((lastAction = action), args);
+    const note = cost > 0 ? host.money(cost) : undefined;
+    const press = button({
+      label: humanize(action),
+      note,
+      kind: "primary",
+      onPress: () => (form ? form.requestSubmit() : play()),
+    });
+    const form = schema && argumentsForm(schema, press, play);
+    setEnabled(press, cost <= (host.balance() ?? Infinity));
+    return { action, press, element: form ?? press };
+  }
+
+  return {
+    idle() {
+      sheet.replaceChildren(cardRow([null, null, null]));
+      host.moves.replaceChildren();
+      host.say(host.limits.max > 0 ? "Bet to deal" : "Ready when you are");
+    },
+    show,
+    animate(frame) {
+      show(frame);
+      return host.pace.motion(400);
+    },
+    offer(round) {
+      if (!round)
+        return host.moves.querySelectorAll("button").forEach((each) => setEnabled(each, false));
+      const controls = round.actions.map(control);
+      host.moves.replaceChildren(
+        el("div", { class: "row plain-moves" }, ...controls.map(({ element }) => element)),
+      );
+      offerFocus((controls.find(({ action }) => action === lastAction) ?? controls[0])?.press);
+    },
+    conclude({ payout, staked, score }) {
+      host.moves.replaceChildren();
+      const net = (payout ?? 0) - staked;
+      const details = [
+        staked > 0 && `Net ${host.money.signed(net)}`,
+        score !== null && `Score ${score}`,
+      ];
+      const text = payout ? `${net > 0 ? "You win" : "Back"} ${host.money(payout)}` : "Round over";
+      host.say(text, details.filter(Boolean).join(" · "), net > 0 ? "win" : "plain");
+      // The deal button takes the place of the last one pressed, and must not catch a second click.
+      return host.pace.pause(500);
+    },
+  };
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is string}
+ */
+function isCard(value) {
+  return typeof value === "string" && DECK.includes(value);
+}
+
+/**
+ * @param {unknown} value
+ * @returns {HTMLElement}
+ */
+function draw(value) {
+  if (isCard(value)) return cardRow([value]);
+  if (
+    Array.isArray(value) &&
+    value.some(isCard) &&
+    value.every((each) => each === null || isCard(each))
+  ) {
+    return cardRow(value);
+  }
+  if (Array.isArray(value) && value.length > 0)
+    return el("div", { class: "plain-list" }, ...value.map(draw));
+  if (value && typeof value === "object" && !Array.isArray(value)) {
+    const parts = Object.entries(value).map(([name, part]) =>
+      el("div", {}, el("dt", {}, humanize(name)), el("dd", {}, draw(part))),
+    );
+    return el("dl", {}, ...parts);
+  }
+  return el("span", {}, words(value));
+}
+
+/** @param {(string | null)[]} codes A null is a card that lies face down. */
+function cardRow(codes) {
+  return el("div", { class: "plain-cards" }, ...codes.map((code) => new Card(code).element));
+}
+
+/** @param {unknown} value */
+function words(value) {
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (typeof value === "number") return value.toLocaleString("en");
+  return typeof value === "string" ? value : "—";
+}

@@ -1,0 +1,73 @@
+/** The frame round a table, the same in play and in a replay. */
+/** @import { ButtonSpec, Money, Table, Tone } from "../contract.js" */
+import { button } from "../kit/button.js";
+import { el } from "../kit/dom.js";
+import { icon } from "../kit/icons.js";
+import { options, setOptions, watchOptions } from "../kit/options.js";
+import { createPace } from "../kit/pace.js";
+
+export class Stage {
+  felt = el("section", { class: "felt", "aria-label": "Table" });
+  moves = el("div", { class: "moves" });
+  controls = el("div", { class: "controls" }, this.moves);
+  tools = el("nav", { class: "tools", "aria-label": "Table menu" });
+  left = el("aside", { class: "side left", "aria-label": "About this table", tabindex: 0 });
+  right = el("aside", { class: "side right", "aria-label": "Rounds" });
+  #text = el("strong", { id: "message" });
+  #detail = el("small", { id: "detail" });
+  #message = el("div", { class: "message", role: "status" }, this.#text, " ", this.#detail);
+
+  /**
+   * @param {string} title
+   * @param {{label: string, href: string}} back
+   * @param {HTMLElement} corner The balance, or what stands in its place.
+   */
+  constructor(title, back, corner) {
+    const exit = el(
+      "a",
+      { class: "button quiet bare", href: back.href, "aria-label": back.label },
+      icon("back"),
+    );
+    const head = el("div", { class: "stage-head" }, exit, el("h1", {}, title), corner);
+    const parts = [
+      head,
+      this.felt,
+      this.#message,
+      this.controls,
+      this.tools,
+      this.left,
+      this.right,
+    ];
+    this.element = el("main", { class: "stage" }, ...parts);
+  }
+
+  /** @type {(text: string, detail?: string, tone?: Tone) => void} */
+  say = (text, detail = "", tone = "plain") => {
+    // A screen reader would read the same words again if they were written again.
+    if (this.#text.textContent !== text) this.#text.textContent = text;
+    if (this.#detail.textContent !== detail) this.#detail.textContent = detail;
+    this.#message.dataset.tone = tone;
+  };
+
+  /** @param {ButtonSpec} spec */
+  addTool = (spec) => this.tools.appendChild(button({ ...spec, kind: "tool" }));
+
+  /** @param {AbortSignal} signal */
+  addTurbo(signal) {
+    const onPress = () => setOptions({ turbo: !options.turbo });
+    const turbo = this.addTool({ label: "Turbo", icon: "bolt", onPress });
+    watchOptions(() => turbo.setAttribute("aria-pressed", String(options.turbo)), signal);
+  }
+
+  /**
+   * The part of a `Host` that does not depend on who makes the moves.
+   * @param {Table} table
+   * @param {Money} money
+   * @param {AbortSignal} signal
+   */
+  hostParts(table, money, signal) {
+    const { felt, moves, say, addTool } = this;
+    const limits = table.stakes[money.currency] ?? { min: 0, max: 0 };
+    return { table, money, limits, signal, felt, moves, say, addTool, pace: createPace(signal) };
+  }
+}
