@@ -1,0 +1,90 @@
+"""Plays each strategy through the engine, and holds the game's fast kernel to the same rounds."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from upcard.analysis import Kernel, Money, Strategy, StrategySpec
+from upcard.cards import Card
+from upcard.conformance.breach import Breach, at, difference
+from upcard.conformance.play import pick
+from upcard.conformance.probe import Probe, crashes_as
+from upcard.conformance.steps import check_money
+from upcard.conformance.tape import Tape, seeded
+from upcard.contract import AnyGame
+from upcard.errors import PluginFault
+from upcard.moves import JsonObject, Move, Offers
+from upcard.simulation.engine import EnginePlayer
+
+# An odd stake shows up a difference in rounding.
+_STAKE = 1_001
+_TALLIED_ROUNDS = 3
+
+
+def _strategy_names(game: AnyGame, seed: str) -> list[str]:
+    """Advertised strategies are many and alike, and a kernel is slow to set up, so one will do."""
+    advertised = pick(game.advertised_strategies or [None], seeded(seed))
+    named = (game.default_strategy, game.best_strategy, advertised, *game.sample_strategies)
+    return list(dict.fromkeys(filter(None, named)))
+
+
+def load_strategy(probe: Probe, name: str) -> Strategy:
+    with crashes_as("strategies", f"strategy({name!r})"):
+        return probe.game.strategy(probe.rules, StrategySpec(name))
+
+
+def check_simulators(probe: Probe, seed: str, steps: int) -> None:
+    for name in _strategy_names(probe.game, seed):
+        with at(f"strategy {name}"):
+            strategy = load_strategy(probe, name)
+            with crashes_as("kernel", "kernel"):
+                kernel = probe.game.kernel(probe.rules, StrategySpec(name), _STAKE)
+            for cards, money in _engine_rounds(probe, strategy, f"{seed}:{name}", steps):
+                if kernel is not None:
+                    _compare(probe, kernel, cards, money)
+            if kernel is not None:
+                _check_tallies(kernel)
+
+
+def _engine_rounds(
+    probe: Probe, strategy: Strategy, seed: str, steps: int
+) -> Iterator[tuple[list[Card], Money]]:
+    """Each round's cards in dealing order, then those left in its shoe; and how it ended."""
+    taken = count()
+
+    def counting(view: JsonObject, offers: Offers) -> Move:
+        next(taken)
+        return strategy(view, offers)
+
+    player = EnginePlayer(probe.game, probe.rules, counting, _STAKE, chunk_rounds=1)
+    while (step_number := next(taken)) < steps:
+        probe.checked["strategies"] += 1
+        tape = Tape(f"{seed}:{step_number}")
+        with crashes_as("strategies", "the strategy"):
+            try:
+                staked, result = player.play_round(tape)
+            except PluginFault as fault:
+                fix = "Choose only among the offers, and bring every round to an end."
+                raise Breach("strategies", str(fault), fix) from fault
+        check_money(probe, _STAKE, staked, result)
+        dealt = [draw for draw in tape.draws if isinstance(draw, str)]
+        yield dealt + tape.last_shoe, Money(staked, result.payout, result.rake)
+
+
+def _compare(probe: Probe, kernel: Kernel, cards: list[Card], money: Money) -> None:
+    probe.checked["kernel"] += 1
+    with crashes_as("kernel", "Kernel.play"):
+        fast = kernel.play(cards)
+    if fast != money:
+        problem = f"on {' '.join(cards[:20])} ... the engine gave {money}, the kernel {fast}"
+        raise Breach("kernel", problem, "Make the kernel follow the engine's rules and rounding.")
+
+
+def _check_tallies(kernel: Kernel) -> None:
+    with crashes_as("kernel", "Kernel.simulate"):
+        first, second = (kernel.simulate(0, 0, _TALLIED_ROUNDS) for _ in range(2))
+    if first.rounds != _TALLIED_ROUNDS:
+        problem = f"simulate tallied {first.rounds} rounds, when asked for {_TALLIED_ROUNDS}"
+        raise Breach("kernel", problem, "Count every round once in Tally.endings.")
+    if first != second:
+        problem = difference(first, second, "the same chunk")
+        raise Breach("kernel", problem, "Take chance only from the seed and the chunk's number.")

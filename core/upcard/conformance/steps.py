@@ -1,0 +1,109 @@
+"""Checks on what one step returned."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import msgspec
+from marshmallow import Schema
+
+from upcard.conformance.breach import Breach, brief, difference
+from upcard.conformance.play import Moment
+from upcard.conformance.probe import Probe, as_json, crashes_as
+from upcard.conformance.tape import Tape
+from upcard.contract import Result, Step, Turn
+from upcard.errors import IllegalMove
+from upcard.fields import explain
+from upcard.moves import Json
+from upcard.referee import MAX_AMOUNT
+
+_NO_OTHER_CHANCE = (
+    "Take chance only from turn.stream and time only from turn.now_ms, "
+    "and keep nothing on the game or in a global."
+)
+
+
+def check_storage(probe: Probe, state: Any) -> None:
+    probe.checked["storage"] += 1
+    fix = "Make the state a dataclass in which every field holds exactly its declared type."
+    try:
+        loaded = msgspec.convert(as_json(state, "storage", "the state"), probe.game.state_type)
+    except (TypeError, msgspec.ValidationError) as error:
+        raise Breach("storage", f"the stored state cannot be loaded: {error}", fix) from error
+    if loaded != state:
+        problem = difference(_opened(state), _opened(loaded), "state")
+        raise Breach("storage", f"storing and loading changed it: {problem}", fix)
+
+
+def check_repeatable(probe: Probe, moment: Moment) -> None:
+    probe.checked["repeatable"] += 1
+    turn = Turn(moment.now_ms, Tape(moment.seed))
+    try:
+        again = probe.step(moment.before, moment.move, moment.stake, turn)
+    except IllegalMove as refusal:
+        problem = f"the same step was accepted, then refused: {refusal.detail}"
+        raise Breach("repeatable", problem, _NO_OTHER_CHANCE) from refusal
+    first, second = (
+        _opened(step) | {"view": probe.view(step.state, moment.now_ms)}
+        for step in (moment.step, again)
+    )
+    if first != second:
+        problem = f"the same step, played twice, differed: {difference(first, second, 'step')}"
+        raise Breach("repeatable", problem, _NO_OTHER_CHANCE)
+
+
+def check_view(probe: Probe, state: Any, now_ms: int) -> None:
+    view = probe.view(state, now_ms)
+    _check_shape(probe, "view", probe.game.view_schema, view)
+    with crashes_as("no_crash", "describe"):
+        probe.game.describe(view).encode()
+
+
+def check_events(probe: Probe, step: Step[Any]) -> None:
+    for event in as_json(step.events, "schemas", "an event"):
+        _check_shape(probe, "event", probe.game.event_schema, event)
+        if not isinstance(event.get("type"), str):
+            raise Breach("schemas", f"{brief(event)} has no type", 'Give every event a "type".')
+
+
+def check_money(probe: Probe, stake: int, staked: int, result: Result | None) -> None:
+    probe.checked["money"] += 1
+    _check_amount("all that was staked", staked, probe.call("max_staked", stake), "max_staked")
+    if result is None:
+        return
+    most = min(probe.call("max_payout", stake), MAX_AMOUNT)
+    _check_amount("the payout", result.payout, most, "max_payout")
+    _check_amount("the rake", result.rake, most, "max_payout")
+    _check_amount("the score", result.score or 0, MAX_AMOUNT, "the host's limit")
+    for name, value in result.marks.items():
+        if not isinstance(value, int):
+            raise Breach("money", f"the mark {name} is {brief(value)}", "Make marks whole numbers.")
+    if result.carry is not None and not probe.call("deck_lasts"):
+        fix = "Return True from deck_lasts, so that the host keeps the seed secret meanwhile."
+        raise Breach("money", "a Result has a carry, though deck_lasts is false", fix)
+
+
+def _check_amount(name: str, amount: object, most: int, limit: str) -> None:
+    if type(amount) is not int or amount < 0:
+        fix = "Use whole numbers from zero up, and divide with //."
+        raise Breach("money", f"{name} is {brief(amount)}", fix)
+    if amount > most:
+        fix = f"Keep it within {limit}. The host would refuse this step."
+        raise Breach("money", f"{name} is {amount}, but {limit} is {most}", fix)
+
+
+def _check_shape(probe: Probe, name: str, schema: type[Schema], value: Json) -> None:
+    probe.checked["schemas"] += 1
+    with crashes_as("schemas", f"{name}_schema"):
+        errors = schema().validate(value)
+    if errors:
+        fix = f"Correct the {name} or {name}_schema: front ends are written against the schema."
+        raise Breach("schemas", "; ".join(explain(errors, name)), fix)
+
+
+def _opened(value: Any) -> Any:
+    """Dataclasses as dictionaries, so that a difference can be traced to its field."""
+    if is_dataclass(value):
+        return {field.name: _opened(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, list) and value and is_dataclass(value[0]):
+        return list(map(_opened, value))
+    return value

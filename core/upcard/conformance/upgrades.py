@@ -1,0 +1,50 @@
+"""Checks that rounds saved by earlier releases can still be played."""
+
+from typing import Any
+
+import msgspec
+
+from upcard.conformance.breach import Breach, at
+from upcard.conformance.play import FIRST_NOW_MS
+from upcard.conformance.probe import Probe, as_json, crashes_as
+from upcard.conformance.steps import check_storage, check_view
+from upcard.conformance.tape import seeded
+from upcard.contract import AnyGame, Turn
+from upcard.moves import JsonObject, Move
+from upcard.referee import QUIT
+
+
+def check_upgrades(probe: Probe) -> None:
+    game = probe.game
+    for version in range(1, game.state_version):
+        if not game.saved_states.get(version):
+            fix = "Add a state as that version stored it to saved_states."
+            raise Breach("upgrade", f"there is no saved state of version {version}", fix)
+    for version, states in game.saved_states.items():
+        for place, saved in enumerate(states):
+            probe.checked["upgrade"] += 1
+            with at(f"saved_states[{version}][{place}]"):
+                _play_out(probe, _load(game, saved, version))
+
+
+def _load(game: AnyGame, saved: JsonObject, version: int) -> Any:
+    state = as_json(saved, "upgrade", "the saved state")
+    if version < game.state_version:
+        with crashes_as("upgrade", "upgrade"):
+            upgraded = game.upgrade(state, version)
+        if state != as_json(saved, "upgrade", "the saved state"):
+            problem = "upgrade changed the state that it was given"
+            raise Breach("purity", problem, "Build and return a new dictionary.")
+        state = upgraded
+    try:
+        return msgspec.convert(state, game.state_type)
+    except msgspec.ValidationError as error:
+        fix = "Raise state_version when the state changes, and convert every older one in upgrade."
+        raise Breach("upgrade", f"version {version} does not load: {error}", fix) from error
+
+
+def _play_out(probe: Probe, state: Any) -> None:
+    check_view(probe, state, FIRST_NOW_MS)
+    probe.call("offers", state, FIRST_NOW_MS)
+    step = probe.step(state, Move(QUIT), 0, Turn(FIRST_NOW_MS, seeded("upgrade")))
+    check_storage(probe, step.state)

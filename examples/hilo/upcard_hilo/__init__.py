@@ -1,0 +1,1 @@
+"""Hi-Lo: call whether the next card is higher or lower."""
