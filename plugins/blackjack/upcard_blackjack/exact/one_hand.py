@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from upcard_blackjack.exact.arrays import AFTER_HIT, Flags, Floats, Wholes, ways_to_reach
+from upcard_blackjack.exact.arrays import AFTER_HIT, HELD, Flags, Floats, Wholes, ways_to_reach
 from upcard_blackjack.exact.dealer import NATURAL
 from upcard_blackjack.exact.situation import Situation, payout_per_stake
 from upcard_blackjack.strategy.hands import BUST
@@ -22,15 +22,27 @@ def moments(
     """Sums of chance times net result to the powers 0, 1 and 2, if the dealer has no natural.
 
     Each of `openings` weighs the two-card hands that play starts from. The axes of the answer are
-    the rows of `beside`, the openings, the powers and the dealer's endings.
+    the rows of `beside`, the openings, the powers, the `_factors` and the dealer's endings.
     """
     moves = np.where(later_hits, 1, 0)
     moves[list(first_moves)] = [_MOVES.index(move) for move in first_moves.values()]
     weights = np.array([_weights(opening, moves) for opening in openings])
     hands = np.flatnonzero(weights.any(axis=(0, 1)))
     worth = np.einsum("okh,kphd->ophd", weights[:, :, hands], _worth(situation, hands))
-    sums: Floats = np.einsum("ophd,bhd->bopd", worth, situation.chances(hands, beside))
+    terms = np.einsum("ophd,bhd->bopdh", worth, situation.chances(hands, beside))
+    sums: Floats = np.einsum("bopdh,fh->bopfd", terms, _factors(situation, hands))
     return sums
+
+
+def _factors(situation: Situation, hands: Wholes) -> Floats:
+    """One, then how many more cards of each value a hand holds than is usual for its length.
+
+    The scale makes the product of two hands' covariances with these the effect that they have on
+    each other by drawing from one shoe.
+    """
+    held, shoe = HELD[hands].T, situation.shoe[:, None]
+    surplus = (held - held.sum(axis=0) * shoe / shoe.sum()) / np.sqrt(shoe)
+    return np.vstack([np.ones(len(hands)), surplus])
 
 
 _MOVES = ("stand", "hit", "double", "surrender")

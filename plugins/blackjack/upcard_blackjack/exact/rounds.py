@@ -81,7 +81,6 @@ def _played(situation: Situation, column: Column) -> Floats:
             split = split_sums(situation, column, later_hits, value)
             sums += (chance, *split)
     nothing_beside = HELD[:1]
-    sums += moments(situation, first_moves, later_hits, [unsplit], nothing_beside).sum(
-        axis=(0, 1, 3)
-    )
+    one_hand = moments(situation, first_moves, later_hits, [unsplit], nothing_beside)
+    sums += one_hand[0, 0, :, 0].sum(axis=1)
     return sums

@@ -20,6 +20,17 @@ from upcard_blackjack.strategy.hands import BUST, TEN, VALUES, card_of, hand_num
 from upcard_blackjack.strategy.policy import Column, choose
 
 _ANY_CARD, _PAIRED = 0, 1
+_ROUNDING_NOISE = 1e-16
+
+
+class _Course(NamedTuple):
+    """One way in which a split's second cards can fall."""
+
+    resplits: int
+    unpaired: int
+    """Hands that could have been split again, and did not pair."""
+    unchecked: int
+    """Hands that were reached at the limit on hands."""
 
 
 class SplitSums(NamedTuple):
@@ -63,50 +74,54 @@ def split_sums(situation: Situation, column: Column, later_hits: Flags, value: i
     openings[_ANY_CARD, list(first_moves)] = 1
     openings[_PAIRED, hand_number((value, value))] = 1
 
-    weights = _weights(situation, value, max_hands)
-    beside = np.outer(1 + np.arange(weights.shape[1]), np.equal(VALUES, value))
+    beside = np.outer(range(1, 2 * max_hands - 2), np.equal(VALUES, value))
     one_hand = moments(situation, first_moves, later_hits, list(openings), beside)
-    own, with_others = np.einsum("wbo,bopd->wpd", weights, one_hand)
-    # The one approximation: given the dealer's ending, two hands are taken to be independent.
-    chance, net, _ = with_others[:, with_others[0] > 0]
-    return SplitSums(float(own[1].sum()), float(own[2].sum() + (net**2 / chance).sum()))
+    for further, opening in np.ndindex(one_hand.shape[:2]):
+        one_hand[further, opening] *= matching_share(situation, value, 2 + further + opening)
+    net, net_squared = np.sum(
+        [_course_sums(one_hand, each) for each in _courses(max_hands)], axis=0
+    )
+    return SplitSums(float(net), float(net_squared))
 
 
-def _weights(situation: Situation, value: int, max_hands: int) -> Floats:
-    """How much one hand counts, by the further matching cards beside it and by its opening.
+def _course_sums(one_hand: Floats, course: _Course) -> Floats:
+    """`one_hand` is what `moments` gives, by the further matching cards beside the hand."""
+    resplits, unpaired, unchecked = course
+    any_card = one_hand[resplits:, _ANY_CARD]
+    hands = []
+    if unpaired:
+        not_paired = any_card - one_hand[resplits:, _PAIRED]
+        hands += [_without_pairing(not_paired, unpaired - 1)] * unpaired
+    if unchecked:
+        hands += [_without_pairing(any_card, unpaired)] * unchecked
+    chances, nets, squares = np.stack(hands, axis=1)
+    return np.array([nets[:, 0].sum(), squares[:, 0].sum() + _products(chances, nets)])
 
-    The first layer counts each hand once, and the second once for every other hand in its round.
+
+def _products(chances: Floats, nets: Floats) -> float:
+    """The sum of chance times one hand's net times another's, over every two hands of a round.
+
+    This is the one approximation. Given the dealer's ending, hands are taken to be independent but
+    for their first-order effect on each other's cards. The axes are hands, factors and endings.
     """
-    weights = np.zeros((2, 2 * max_hands - 3, 2))
-    for resplits, unpaired, unchecked in _courses(max_hands):
-        layers = np.array([1, resplits + 1])
-        for extra, sign in _without_pairing(unpaired - 1):
-            weights[:, resplits + extra] += np.outer(unpaired * sign * layers, [1, -1])
-        for extra, sign in _without_pairing(unpaired if unchecked else -1):
-            weights[:, resplits + extra, _ANY_CARD] += unchecked * sign * layers
-    shares = [
-        [
-            matching_share(situation, value, 2 + further + opening)
-            for opening in (_ANY_CARD, _PAIRED)
-        ]
-        for further in range(weights.shape[1])
-    ]
-    weights *= np.array(shares)
-    return weights
+    possible = chances[0, 0] > _ROUNDING_NOISE
+    chance = chances[0, 0, possible]
+    means = nets[:, :, possible] / chance
+    means[:, 1:] -= means[:, :1] * chances[:, 1:, possible] / chance
+    products = (means.sum(axis=0) ** 2 - (means**2).sum(axis=0)) * chance
+    return float(products[0].sum() - products[1:].sum())
 
 
-def _without_pairing(cards: int) -> list[tuple[int, int]]:
-    """Inclusion and exclusion: that none of these cards paired, in terms of how many did."""
-    return [(paired, (-1) ** paired * comb(cards, paired)) for paired in range(cards + 1)]
+def _without_pairing(by_paired: Floats, cards: int) -> Floats:
+    """Inclusion and exclusion: that none of so many cards paired, from how many of them did."""
+    signs = [(-1) ** paired * comb(cards, paired) for paired in range(cards + 1)]
+    return np.tensordot(signs, by_paired[: cards + 1], axes=1)
 
 
-def _courses(
-    max_hands: int, resplits: int = 0, unpaired: int = 0
-) -> Iterator[tuple[int, int, int]]:
-    """Each way in which second cards can fall: resplits, hands that did not pair, and the rest."""
+def _courses(max_hands: int, resplits: int = 0, unpaired: int = 0) -> Iterator[_Course]:
     waiting = 2 + resplits - unpaired
     if waiting == 0 or 2 + resplits == max_hands:
-        yield resplits, unpaired, waiting
+        yield _Course(resplits, unpaired, waiting)
     else:
         yield from _courses(max_hands, resplits + 1, unpaired)
         yield from _courses(max_hands, resplits, unpaired + 1)

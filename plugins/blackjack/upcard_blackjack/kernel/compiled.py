@@ -169,7 +169,7 @@ def _discards(lanes: Cells, lane: int, rank: int, copies: int) -> Whole:
 
 
 @_jit()
-def _deal_alone(lanes: Cells, lane: int, words: Words, word: int, copies: int) -> tuple[int, int]:
+def _deal_alone(lanes: Cells, lane: int, words: Words, word: int, copies: int) -> tuple[Whole, int]:
     if lanes[_at(_LEFT, lane)] == 0:
         lanes[_at(_RAN_OUT, lane)] = 1
         for rank in range(RANK_COUNT):
@@ -215,6 +215,29 @@ def _play_split(
 
 
 @_part
+def _first_to_split(lanes: Cells) -> int:
+    """Or `LANES` if there is none. Looking at every lane is quicker than stopping at the first."""
+    first = int16(LANES)
+    for lane in range(LANES):
+        is_split = lanes[_at(POSITION, lane)] >= FIRST_SPLIT
+        first = min(first, int16(lane) if is_split else int16(LANES))
+    return int(first)
+
+
+@_part
+def _play_splits(
+    arrays: Arrays, lanes: Cells, words: Words, word: int, counts: NDArray[np.int64]
+) -> int:
+    while True:
+        lane = _first_to_split(lanes)
+        if lane == LANES:
+            return word
+        ending, word = _play_split(arrays, lanes, lane, words, word)
+        counts[ending] += 1
+        lanes[_at(POSITION, lane)] = SPLIT_ENDED
+
+
+@_part
 def _count_endings(lanes: Cells, ending_count: int, counts: NDArray[np.int64]) -> bool:
     """Returns whether any lane has a round still to play."""
     for ending in range(SPLIT_ENDED + 1, ending_count):
@@ -244,12 +267,9 @@ def play_rounds(
             lanes[_at(_CARD, lane)] = _deal(lanes, lane, words[uint64(word + lane)])
         word += in_use
         for lane in range(LANES):
-            position = _cell(positions, lanes[_at(POSITION, lane)], lanes[_at(_CARD, lane)])
-            lanes[_at(POSITION, lane)] = position
-            if position >= FIRST_SPLIT:
-                ending, word = _play_split(arrays, lanes, lane, words, word)
-                counts[ending] += 1
-                lanes[_at(POSITION, lane)] = SPLIT_ENDED
+            position, card = lanes[_at(POSITION, lane)], lanes[_at(_CARD, lane)]
+            lanes[_at(POSITION, lane)] = _cell(positions, position, card)
+        word = _play_splits(arrays, lanes, words, word, counts)
         _replace_shoes(lanes, arrays.copies, arrays.fewest_to_deal)
         if arrays.fewest_to_deal < RANK_COUNT * arrays.copies:
             _keep_lasting_shoes(lanes, arrays.copies)

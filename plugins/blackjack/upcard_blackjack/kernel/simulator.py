@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from upcard import Card, Money, StrategySpec, Tally
 from upcard.cards import DECK, RANKS
 from upcard_blackjack.kernel import compiled
-from upcard_blackjack.kernel.compiled import LANES, WORD_RANGE, WORDS_FOR_A_ROUND, Words
+from upcard_blackjack.kernel.compiled import LANES, WORD_RANGE, WORDS_FOR_A_ROUND, Cells, Words
 from upcard_blackjack.kernel.tables import Tables
 from upcard_blackjack.rules import Rules
 from upcard_blackjack.strategy.named import policy_for
@@ -19,6 +19,7 @@ _WORDS_AT_A_TIME = 2**17
 # Every lane starts with a fresh shoe. Where a deck lasts, that must be a small share of its rounds.
 _FEWEST_ROUNDS_A_LASTING_LANE = 20_000
 
+_CACHE_LINE_BYTES = 64
 _RANK_PLACES = {card: RANKS.index(card[0]) for card in DECK}
 
 
@@ -41,7 +42,7 @@ class Seats:
         self._count = count
         self._batches = batches
         self._words, self._word = next(batches), 0
-        self._lanes = np.zeros((compiled.LANE_ROWS, LANES), dtype=np.int16)
+        self._lanes = _blank_lanes()
         fresh = tables.arrays.copies * np.arange(1, len(RANKS) + 1)[:, None]
         for first in (compiled.SHOE, compiled.SHOE_AT_DEAL):
             self._lanes[first : first + len(RANKS)] = fresh
@@ -76,7 +77,7 @@ class Seats:
 
 
 class BlackjackKernel:
-    chunk_rounds = 20_000_000
+    chunk_rounds = 12_500_000
 
     def __init__(self, rules: Rules, spec: StrategySpec, stake: int) -> None:
         self._rules = rules
@@ -97,6 +98,14 @@ class BlackjackKernel:
             raise ValueError(f"the cards are not a whole shoe of {self._rules.decks} deck(s)")
         (money,) = self.seats(1, iter([_words_that_deal(cards)])).play(1).endings
         return money
+
+
+def _blank_lanes() -> Cells:
+    """Starting on a cache line, so that no vector straddles two."""
+    size = compiled.LANE_ROWS * LANES
+    cells = np.zeros(size + _CACHE_LINE_BYTES, dtype=np.int16)
+    start = -cells.ctypes.data % _CACHE_LINE_BYTES // cells.itemsize
+    return cells[start : start + size].reshape(-1, LANES)
 
 
 @lru_cache(maxsize=16)

@@ -22,6 +22,7 @@ from upcard_blackjack.strategy.hands import ACE, VALUES
 MAX_CHARACTERS = 64 * 1024
 _SEPARATORS = ",;\t| "
 _FAULTS_SHOWN = 8
+_NOTES = ("note", "notes", "comment", "comments")
 _YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 # A line with this many up-cards is taken for a header, so that a missing one can be named.
 _FEWEST_UP_CARDS = 5
@@ -63,6 +64,7 @@ class _Reader:
     def __init__(self) -> None:
         self._places: dict[int, int] = {}
         self._label_place = 0
+        self._note_places: list[int] = []
         self._section = "Hard"
         self._cells: dict[int, dict[Row, str]] = {up: {} for up in VALUES}
         self._line_of: dict[Row, int] = {}
@@ -100,9 +102,12 @@ class _Reader:
         first = min(self._places.values())
         if first == 0 and not others:
             raise BadStrategy(f"{where}: leave a column for the rows' labels, such as Hand")
-        self._label_place = first - 1 if first else others[0]
-        if stray := [place for place in others if place != self._label_place]:
-            raise BadStrategy(f"{where}: column {shown(line.cells[stray[0]])} is not an up-card")
+        before = [place for place in others if place < first]
+        self._label_place = before[-1] if before else first - 1 if first else others[0]
+        self._note_places = [place for place in others if self._at(line, place) in _NOTES]
+        for place in others:
+            if place != self._label_place and place not in self._note_places:
+                raise BadStrategy(f"{where}: column {shown(line.cells[place])} is not an up-card")
         self._section = words.section(self._at(line, self._label_place)) or self._section
 
     def _read_line(self, line: _Line) -> None:
@@ -150,7 +155,7 @@ class _Reader:
         self._insures = bool(answer)
 
     def _check_no_stray_cell(self, line: _Line, row: Row) -> None:
-        known = {self._label_place, *self._places.values()}
+        known = {self._label_place, *self._note_places, *self._places.values()}
         for place in range(len(line.cells)):
             if place not in known and self._at(line, place):
                 problem = f"{shown(line.cells[place])} is under no up-card"

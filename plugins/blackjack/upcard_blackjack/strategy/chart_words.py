@@ -1,6 +1,7 @@
 """The ways in which people write a chart's labels and cells."""
 
 import re
+import unicodedata
 
 from upcard_blackjack.strategy.grid import IMPLIED_ROWS, LEGEND, USUAL_ROWS, Row
 from upcard_blackjack.strategy.hands import ACE, TEN, VALUES
@@ -29,6 +30,7 @@ _SECTION = re.compile(r"(hard|soft|pair)s?(?: totals?| hands?| splitting)?")
 
 def tidy(text: str) -> str:
     """Without case, padding, or the marks that keep a spreadsheet's cell as text."""
+    text = unicodedata.normalize("NFKC", text)
     return " ".join(text.lower().replace("\u2013", "-").split()).strip("'\"= \ufeff\u200b")
 
 
