@@ -93,8 +93,8 @@ def _compile(function: FunctionT) -> FunctionT:
 
 
 def _part(function: FunctionT) -> FunctionT:
-    """Compiled into its callers."""
-    return _jit(forceinline=True)(function)
+    """Compiled into its callers. Leaving out the ways in from Python and C shortens compiling."""
+    return _jit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
 
 
 @_part
@@ -168,7 +168,7 @@ def _discards(lanes: Cells, lane: int, rank: int, copies: int) -> Whole:
     return int16(copies * (rank + 1) - lanes[_at(SHOE_AT_DEAL + rank, lane)])
 
 
-@_jit()
+@_part
 def _deal_alone(lanes: Cells, lane: int, words: Words, word: int, copies: int) -> tuple[Whole, int]:
     if lanes[_at(_LEFT, lane)] == 0:
         lanes[_at(_RAN_OUT, lane)] = 1
