@@ -1,0 +1,1 @@
+"""Bots play while the platform is crashed or replaced under them. Then the books are checked."""

@@ -1,0 +1,65 @@
+"""What happened in a drill, and what went wrong."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+
+_FAILURES_SHOWN = 20
+
+
+class Surprise(Exception):
+    """The platform did something after which the drill cannot go on."""
+
+
+@dataclass
+class Tally:
+    tables: Counter[str] = field(default_factory=Counter)
+    """Rounds finished at each."""
+    play: Counter[str] = field(default_factory=Counter)
+    retries: Counter[str] = field(default_factory=Counter)
+    kills: Counter[str] = field(default_factory=Counter)
+    kills_in_recovery: Counter[str] = field(default_factory=Counter)
+    proxy_faults: Counter[str] = field(default_factory=Counter)
+    replacements: Counter[str] = field(default_factory=Counter)
+    repeats_compared: int = 0
+    failures: list[str] = field(default_factory=list)
+    last_fault_at: float = field(default_factory=time.monotonic)
+    play_seconds: float = 0
+    settled_seconds: float | None = None
+    """From the last fault until no round was unsettled and history held them all."""
+    checked_seconds: float | None = None
+    """From the last fault until every check had been made."""
+
+    @property
+    def rounds(self) -> int:
+        return self.tables.total()
+
+    def count_fault(self, kinds: Counter[str], kind: str) -> None:
+        kinds[kind] += 1
+        self.last_fault_at = time.monotonic()
+
+    def report(self) -> str:
+        counted = {
+            "Rounds": self.tables,
+            "Moves and events": self.play,
+            "Kills": self.kills,
+            "  of them in recovery": self.kills_in_recovery,
+            "Proxy faults": self.proxy_faults,
+            "Replacements": self.replacements,
+            "Retries by bots": self.retries,
+        }
+        lines = [_line(f"{label}:", counts) for label, counts in counted.items() if counts]
+        lines.append(f"{'Repeats compared:':<24}{self.repeats_compared:>8,}")
+        lines.append(f"\nPlayed for {self.play_seconds:.0f} s.")
+        if self.settled_seconds is not None:
+            lines.append(f"Converged {self.settled_seconds:.1f} s after the last fault.")
+        if self.checked_seconds is not None:
+            lines.append(f"Every check was made {self.checked_seconds:.1f} s after it.")
+        lines += [f"FAILED: {failure}" for failure in self.failures[:_FAILURES_SHOWN]]
+        lines.append(f"Failures: {len(self.failures):,}." if self.failures else "Passed.")
+        return "\n".join(lines)
+
+
+def _line(label: str, counts: Counter[str]) -> str:
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in sorted(counts.items()))
+    return f"{label:<24}{counts.total():>8,}  ({kinds})"
