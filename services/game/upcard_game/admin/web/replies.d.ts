@@ -1,0 +1,126 @@
+/** What the routes under `/v1/admin` send. Money is in minor units. */
+import type { JsonObject, ReplayStep, Round } from "/web/contract.js";
+
+export interface Page<Item> {
+  items: Item[];
+  next: string | null;
+}
+
+export interface KeyHolder {
+  role: "operator" | "analyst";
+  fingerprint: string;
+}
+
+export interface RoundSummary extends Pick<
+  Round,
+  "id" | "table" | "currency" | "status" | "forced" | "staked" | "payout" | "created_at"
+> {
+  player_id: string;
+}
+
+export interface OwnedRound extends Round {
+  player_id: string;
+  moved_at: string;
+  deadline_at: string | null;
+}
+
+export interface TimedStep extends ReplayStep {
+  at_ms: number;
+}
+
+export interface Limit {
+  currency: string;
+  kind: string;
+  amount: number;
+  used: number;
+  next_amount: number | null;
+  next_at: string | null;
+}
+
+export interface Standing {
+  excluded: boolean;
+  excluded_until: string | null;
+  limits: Limit[];
+}
+
+export interface Entry {
+  transaction_id: string;
+  currency: string;
+  kind: string;
+  amount: number;
+  balance: number;
+  round_id: string | null;
+  created_at: string;
+}
+
+export type Measure = "turnover" | "paid" | "win" | "rake";
+
+export interface Day extends Record<Measure, number> {
+  day: string;
+  table: string;
+  currency: string;
+  forced: boolean;
+  rounds: number;
+}
+
+export interface RtpPoint {
+  hour: string;
+  rounds: number;
+  rtp: number;
+  band_low: number | null;
+  band_high: number | null;
+  alarm: boolean;
+}
+
+export interface LiveRtp extends RtpPoint {
+  table: string;
+  currency: string;
+  rules_hash: string;
+  computed_rtp: number | null;
+  ceiling_rtp: number | null;
+  points: RtpPoint[];
+}
+
+export interface Difference {
+  kind: string;
+  round_id: string | null;
+  player_id: string | null;
+  currency: string | null;
+  detail: string;
+}
+
+export interface Reconciliation {
+  id: number;
+  status: "running" | "done" | "failed";
+  started_at: string;
+  rounds_checked: number;
+  rounds_in_progress: number;
+  differences: Difference[];
+  stopped_early: boolean;
+  error: string | null;
+}
+
+export interface AuditEntry {
+  at: string;
+  actor: string;
+  by: string | null;
+  action: string;
+  subject: string;
+  reason: string;
+  details: JsonObject;
+}
+
+export interface Job {
+  id: string;
+  status: "queued" | "running" | "done" | "failed" | "cancelled";
+  table: string;
+  rules: JsonObject;
+  sweep: Record<string, unknown[]> | null;
+  strategy: string | null;
+  seed: number;
+  rounds_done: number;
+  rounds_total: number;
+  rtp: number | null;
+  error: string | null;
+  created_at: string;
+}

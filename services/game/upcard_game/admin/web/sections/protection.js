@@ -1,0 +1,168 @@
+/** A player's exclusion and daily limits. */
+/** @import { Column } from "../parts/listing.js" */
+/** @import { Limit, Standing } from "../replies.js" */
+/** @import { Player } from "./cash.js" */
+import { button } from "/web/kit/button.js";
+import { field } from "/web/kit/dialog.js";
+import { el } from "/web/kit/dom.js";
+import { humanize } from "/web/kit/words.js";
+import { read, segment, send } from "../api.js";
+import { amount } from "../parts/amounts.js";
+import { askReason, select } from "../parts/forms.js";
+import { badge, note, panel, row } from "../parts/layout.js";
+import { listing } from "../parts/listing.js";
+import { live } from "../parts/live.js";
+import { timeText } from "../parts/times.js";
+import { amountFields } from "./cash.js";
+
+const KINDS = ["daily_stake", "daily_loss"];
+
+/**
+ * @param {Player} player
+ * @param {AbortSignal} signal
+ */
+export function protectionPanels(player, signal) {
+  /** @returns {Promise<Standing>} */
+  const readStanding = () => read(`/players/${segment(player.id)}`);
+  const toggle = el("div", { class: "slot" });
+  let isExcluded = false;
+  const onPress = () => (isExcluded ? readmit : exclude)(player.id, exclusion.refresh);
+  const toggler = button({ label: "", kind: "small", onPress });
+  const exclusion = live(signal, readStanding, ({ excluded, excluded_until }) => {
+    isExcluded = excluded;
+    toggler.textContent = excluded ? "Readmit" : "Exclude";
+    if (!toggler.isConnected) toggle.append(toggler);
+    const until = excluded_until ? `Until ${timeText(excluded_until)} UTC.` : "Until readmitted.";
+    return [excluded ? row(badge("Excluded", "bad"), note(until)) : row(badge("May play", "good"))];
+  });
+  /** @type {ReturnType<typeof live>} */
+  const limits = live(signal, readStanding, (standing) => [
+    listing("Daily limits", limitColumns(player.id, limits.refresh), standing.limits, "None."),
+  ]);
+  const setter = button({
+    label: "Set a limit",
+    kind: "small",
+    onPress: () => setLimit(player, limits.refresh),
+  });
+  return [
+    panel("Exclusion", [toggle], exclusion.element),
+    panel("Daily limits", [setter], limits.element),
+  ];
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} then
+ * @returns {Column<Limit>[]}
+ */
+function limitColumns(id, then) {
+  /** @param {Limit} limit */
+  function lifter(limit) {
+    if (limit.next_at && limit.next_amount === null) return null;
+    const made = button({ label: "Lift", kind: "small", onPress: () => lift(id, limit, then) });
+    made.ariaLabel = `Lift the ${nameOf(limit)} in ${limit.currency}`;
+    return made;
+  }
+  return [
+    ["Limit", ({ kind }) => humanize(kind)],
+    ["In force", (limit) => amount(limit.amount, limit.currency), "number"],
+    ["Used in 24 hours", ({ used, currency }) => amount(used, currency), "number"],
+    ["Pending", (limit) => limit.next_at && badge(pending(limit), "warning")],
+    ["Controls", lifter, "tools"],
+  ];
+}
+
+/** @param {{kind: string}} limit */
+const nameOf = ({ kind }) => `${humanize(kind).toLowerCase()} limit`;
+
+/** @param {Limit} limit */
+function pending({ next_amount, next_at, currency }) {
+  const change = next_amount === null ? "Ends" : `Rises to ${amount(next_amount, currency)}`;
+  return `${change} at ${timeText(next_at ?? 0)} UTC`;
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} then
+ */
+function exclude(id, then) {
+  const until = el("input", { type: "datetime-local", max: "9998-12-31T23:59" });
+  askReason({
+    title: "Exclude this player",
+    effect: `${id} can stake nothing more, from now on. Open rounds still finish and are paid.`,
+    verb: "Exclude",
+    isGrave: true,
+    fields: [field("Until (UTC, optional)", until, "Left empty, it lasts until you readmit them.")],
+    async act(why) {
+      const body = { excluded: true, until: until.value || undefined, ...why };
+      await send("PUT", `/players/${segment(id)}/exclusion`, body);
+      return "The player is excluded.";
+    },
+    then,
+  });
+}
+
+/** @type {typeof exclude} */
+function readmit(id, then) {
+  askReason({
+    title: "Readmit this player",
+    effect: `${id} may play again at once.`,
+    verb: "Readmit",
+    async act(why) {
+      await send("PUT", `/players/${segment(id)}/exclusion`, { excluded: false, ...why });
+      return "The player is readmitted.";
+    },
+    then,
+  });
+}
+
+/**
+ * @param {Player} player
+ * @param {() => unknown} then
+ */
+function setLimit({ id, currency: usualCurrency }, then) {
+  const kind = select(KINDS.map((each) => [each, humanize(each)]));
+  const typed = amountFields(usualCurrency());
+  askReason({
+    title: "Set a daily limit",
+    effect: `A tighter limit holds for ${id} at once, and calls off a pending rise. A looser one holds after 24 hours.`,
+    verb: "Set the limit",
+    fields: [typed.element, field("Limit on", kind)],
+    act(why) {
+      const { currency, amount: most } = typed.read();
+      return changeLimit(id, { kind: kind.value, currency }, most, why);
+    },
+    then,
+  });
+}
+
+/**
+ * @param {string} id
+ * @param {Limit} limit
+ * @param {() => unknown} then
+ */
+function lift(id, limit, then) {
+  askReason({
+    title: `Lift the ${nameOf(limit)}`,
+    effect: `The limit of ${amount(limit.amount, limit.currency)} holds for ${id} for 24 hours more.`,
+    verb: "Lift the limit",
+    act: (why) => changeLimit(id, limit, null, why),
+    then,
+  });
+}
+
+/**
+ * @param {string} id
+ * @param {{kind: string, currency: string}} which
+ * @param {number | null} most
+ * @param {object} why
+ */
+async function changeLimit(id, { kind, currency }, most, why) {
+  const body = { currency, [kind]: most, ...why };
+  /** @type {Standing} */
+  const { limits } = await send("PUT", `/players/${segment(id)}/limits`, body);
+  const limit = limits.find((each) => each.kind === kind && each.currency === currency);
+  if (!limit) return `There is no ${nameOf({ kind })}.`;
+  const inForce = `The ${nameOf(limit)} is ${amount(limit.amount, currency)}.`;
+  return limit.next_at ? `${inForce} ${pending(limit)}.` : inForce;
+}

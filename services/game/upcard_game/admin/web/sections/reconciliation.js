@@ -1,0 +1,112 @@
+/** Holds the wallet, the rounds and history against each other. */
+/** @import { Visit } from "../main.js" */
+/** @import { Column } from "../parts/listing.js" */
+/** @import { Difference, Page, Reconciliation } from "../replies.js" */
+import { el } from "/web/kit/dom.js";
+import { count, humanize } from "/web/kit/words.js";
+import { read, segment, send } from "../api.js";
+import { digits, whole } from "../parts/amounts.js";
+import { actionButton } from "../parts/forms.js";
+import { badge, details, heading, note, panel } from "../parts/layout.js";
+import { address, go, playerLink, roundLink } from "../parts/links.js";
+import { listing } from "../parts/listing.js";
+import { live } from "../parts/live.js";
+import { time } from "../parts/times.js";
+
+const REFRESH_MS = 500;
+const RUNS_LISTED = 10;
+
+/** @type {Column<Difference>[]} */
+const DIFFERENCES = [
+  ["Kind", ({ kind }) => humanize(kind)],
+  ["Round", ({ round_id }) => round_id && roundLink(round_id)],
+  ["Player", ({ player_id }) => player_id && playerLink(player_id)],
+  ["Currency", ({ currency }) => currency],
+  ["What differs, in minor units", ({ detail }) => detail, "prose"],
+];
+
+/** @type {Column<Reconciliation>[]} */
+const RUNS = [
+  ["Run", ({ id }) => el("a", { href: address("reconciliation", { id }) }, `Run ${id}`)],
+  ["Started (UTC)", ({ started_at }) => time(started_at)],
+  ["Result", verdict],
+  ["Rounds checked", ({ rounds_checked }) => whole(rounds_checked), "number"],
+];
+
+/** @type {Column<Record<string, any>>[]} */
+const ACCOUNTS = [
+  ["Currency", ({ currency }) => currency],
+  ...["players", "house", "rake", "cashier"].map(
+    (name) =>
+      /** @type {Column<Record<string, any>>} */ ([
+        humanize(name),
+        (totals) => digits(totals[name], totals.currency),
+        "number",
+      ]),
+  ),
+];
+
+/** @param {Visit} visit */
+export function drawReconciliation({ query, signal }) {
+  async function readRuns() {
+    /** @type {Page<Reconciliation>} */
+    const { items: runs } = await read("/reconciliations", { limit: RUNS_LISTED });
+    /** @type {Reconciliation | undefined} */
+    const chosen = query.id ? await read(`/reconciliations/${segment(query.id)}`) : runs[0];
+    return { runs, chosen };
+  }
+
+  const shown = live(
+    signal,
+    readRuns,
+    ({ runs, chosen }) => [
+      chosen ? findings(chosen) : note("No reconciliation has been run yet."),
+      runs.length > 1 && panel("Latest runs", [], listing("Latest runs", RUNS, runs)),
+    ],
+    ({ runs, chosen }) => [...runs, chosen].some((run) => run?.status === "running") && REFRESH_MS,
+  );
+  const accounts = live(
+    signal,
+    () => read("/accounts"),
+    ({ items }) => [listing("Accounts", ACCOUNTS, items, "No money has moved yet.")],
+  );
+  const fault = el("div", { class: "slot" });
+  const start = async () =>
+    go("reconciliation", { id: (await send("POST", "/reconciliations")).id });
+  return [
+    heading(
+      "Reconciliation",
+      "Holds the wallet, the rounds and history against each other. Play can go on meanwhile.",
+      actionButton("Reconcile now", start, fault, "small primary"),
+    ),
+    fault,
+    shown.element,
+    panel("What the wallet holds", [note("Each currency sums to zero.")], accounts.element),
+  ];
+}
+
+/** @param {Reconciliation} run */
+function verdict({ status, differences, stopped_early }) {
+  if (status === "running") return badge("Running", "warning");
+  if (status === "failed") return badge("Did not finish", "bad");
+  if (differences.length === 0) return badge("No differences", "good");
+  return badge(`${stopped_early ? "Over " : ""}${count(differences.length, "difference")}`, "bad");
+}
+
+/** @param {Reconciliation} run */
+function findings(run) {
+  const cause = run.error ?? "The game service that was running it stopped.";
+  return panel(
+    `Run ${run.id}`,
+    [verdict(run)],
+    details({
+      "Started (UTC)": time(run.started_at),
+      "Rounds checked": whole(run.rounds_checked),
+      "Of those, still in progress": whole(run.rounds_in_progress),
+    }),
+    run.status === "running" && el("progress", { "aria-label": "Reconciling" }),
+    run.status === "failed" && el("p", { class: "fault", role: "alert" }, cause),
+    run.stopped_early && note("It stopped at these differences, and there are more."),
+    run.differences.length > 0 && listing("Differences", DIFFERENCES, run.differences),
+  );
+}

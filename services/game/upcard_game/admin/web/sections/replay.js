@@ -1,0 +1,124 @@
+/** A round's steps, drawn by the table that dealt it, beside what the record holds of each. */
+/** @import { Host, Round, Table, TableModule, Tone } from "/web/contract.js" */
+/** @import { TimedStep } from "../replies.js" */
+import { button, setEnabled } from "/web/kit/button.js";
+import { field } from "/web/kit/dialog.js";
+import { el } from "/web/kit/dom.js";
+import { createMoney } from "/web/kit/money.js";
+import { humanize } from "/web/kit/words.js";
+import { Stage } from "/web/table/stage.js";
+import { catalog } from "../catalog.js";
+import { amount } from "../parts/amounts.js";
+import { faultNote } from "../parts/faults.js";
+import { details, row } from "../parts/layout.js";
+import { pairs } from "../parts/words.js";
+
+const STEPS_IN_VIEW = 7;
+
+/**
+ * A round outlives its table. Any table of its game can draw it, and failing that the plain one.
+ * @param {Round} round
+ * @returns {Table}
+ */
+export function tableOf({ table, game, rules }) {
+  const siblings = catalog.tables.filter((each) => each.game === game);
+  const own = siblings.find(({ id }) => id === table);
+  const script = siblings[0]?.script ?? null;
+  return own ?? { ...catalog.tables[0], id: table, title: table, game, rules, script };
+}
+
+/**
+ * @param {Round} round
+ * @param {TimedStep[]} steps
+ * @param {TableModule} module
+ * @param {AbortSignal} signal
+ */
+export function replay(round, steps, module, signal) {
+  const message = el("div", { class: "message", role: "status" });
+  const host = hostFor(round, message, signal);
+  const record = el("div", { class: "stack" });
+  const options = steps.map(({ step, action }) => el("option", {}, `${step}. ${humanize(action)}`));
+  const list = el("select", { size: STEPS_IN_VIEW }, ...options);
+  /** @type {(label: string, by: number) => HTMLElement} */
+  const mover = (label, by) =>
+    button({ label, kind: "small", onPress: () => show(list.selectedIndex + by) });
+  const [previous, next] = [mover("Previous", -1), mover("Next", 1)];
+  /** @type {ReturnType<TableModule["createTable"]> | undefined} */
+  let view;
+
+  /** @param {number} place */
+  async function show(place) {
+    const isLast = place === steps.length - 1;
+    list.selectedIndex = place;
+    setEnabled(previous, place > 0);
+    setEnabled(next, !isLast);
+    record.replaceChildren(...recordOf(steps[place], round));
+    host.say("");
+    try {
+      view ??= module.createTable(host);
+      view.show(steps[place]);
+      if (isLast && round.status === "void") host.say("Void", "Its stakes were returned.");
+      else if (isLast && round.payout !== null) await view.conclude(round);
+    } catch (error) {
+      record.prepend(faultNote(error));
+    }
+  }
+
+  list.addEventListener("change", () => show(list.selectedIndex));
+  // A table measures its felt, so it is drawn once that is on the page.
+  queueMicrotask(() => show(0));
+  const steering = el(
+    "div",
+    { class: "steps stack" },
+    field("Steps", list),
+    row(previous, next),
+    record,
+  );
+  return el("div", { class: "replay" }, host.felt, message, steering);
+}
+
+/**
+ * @param {Round} round
+ * @param {HTMLElement} message
+ * @param {AbortSignal} signal
+ * @returns {Host}
+ */
+function hostFor(round, message, signal) {
+  const pile = el("div");
+  const stage = new Stage("", { label: "", href: "" }, pile);
+  return {
+    ...stage.hostParts(tableOf(round), createMoney(catalog.config, round.currency), signal),
+    replaying: true,
+    pile,
+    say(text, detail = "", /** @type {Tone} */ tone = "plain") {
+      message.replaceChildren(el("strong", {}, text), " ", el("small", {}, detail));
+      message.dataset.tone = tone;
+    },
+    rules: () => round.rules,
+    stake: () => round.stake,
+    balance: () => null,
+    bestScore: () => null,
+    isIdle: () => false,
+    allowBetting() {},
+    deal: async () => null,
+    move: async () => null,
+  };
+}
+
+/**
+ * @param {TimedStep} step
+ * @param {Round} round
+ */
+function recordOf({ at_ms, staked, args, events }, { currency }) {
+  const lines = events.map(({ type, ...rest }) =>
+    el("li", {}, humanize(String(type)), " ", el("small", { class: "muted" }, pairs(rest))),
+  );
+  return [
+    details({
+      "Into the round": `${(at_ms / 1000).toFixed(1)} s`,
+      "Staked so far": amount(staked, currency),
+      Arguments: pairs(args ?? {}),
+    }),
+    el("ol", { class: "events", "aria-label": "Events", tabindex: 0 }, ...lines),
+  ];
+}

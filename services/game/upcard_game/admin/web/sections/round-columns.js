@@ -1,0 +1,33 @@
+/** How a round is shown in any list. */
+/** @import { Mood } from "../parts/layout.js" */
+/** @import { Column } from "../parts/listing.js" */
+/** @import { RoundSummary } from "../replies.js" */
+import { humanize } from "/web/kit/words.js";
+import { tableTitle } from "../catalog.js";
+import { amount } from "../parts/amounts.js";
+import { badge, row } from "../parts/layout.js";
+import { playerLink, roundLink } from "../parts/links.js";
+import { time } from "../parts/times.js";
+
+/** @type {Record<string, Mood>} */
+const MOODS = { pending: "warning", settling: "warning", settled: "good" };
+
+/** @param {RoundSummary} round */
+export function roundState({ status, forced }) {
+  return row(badge(humanize(status), MOODS[status]), forced && badge("Forced"));
+}
+
+/** @type {Record<string, Column<RoundSummary>>} */
+export const ROUND = {
+  id: ["Round", ({ id }) => roundLink(id)],
+  started: ["Started (UTC)", ({ created_at }) => time(created_at)],
+  player: ["Player", ({ player_id }) => playerLink(player_id)],
+  table: ["Table", ({ table }) => tableTitle(table)],
+  state: ["State", roundState],
+  staked: ["Staked", ({ staked, currency }) => amount(staked, currency), "number"],
+  payout: [
+    "Payout",
+    ({ payout, currency }) => payout !== null && amount(payout, currency),
+    "number",
+  ],
+};

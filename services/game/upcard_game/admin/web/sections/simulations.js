@@ -1,0 +1,126 @@
+/** Lists simulations, and follows one to its report. */
+/** @import { Visit } from "../main.js" */
+/** @import { Mood } from "../parts/layout.js" */
+/** @import { Column } from "../parts/listing.js" */
+/** @import { Job } from "../replies.js" */
+import { el } from "/web/kit/dom.js";
+import { humanize, percent } from "/web/kit/words.js";
+import { download, read, readText, segment, send } from "../api.js";
+import { tableTitle } from "../catalog.js";
+import { whole } from "../parts/amounts.js";
+import { actionButton } from "../parts/forms.js";
+import { badge, details, heading, panel, twoLines } from "../parts/layout.js";
+import { address, buttonLink } from "../parts/links.js";
+import { pagedListing } from "../parts/listing.js";
+import { live } from "../parts/live.js";
+import { time } from "../parts/times.js";
+import { pairs } from "../parts/words.js";
+import { reportFrame } from "./report.js";
+import { simulationForm } from "./simulation-form.js";
+
+const REFRESH_MS = 700;
+
+/** @type {Record<string, Mood>} */
+const MOODS = { running: "warning", done: "good", failed: "bad" };
+
+/** @type {Column<Job>[]} */
+const COLUMNS = [
+  [
+    "Started (UTC)",
+    ({ id, created_at }) => el("a", { href: address("simulations", { id }) }, time(created_at)),
+  ],
+  ["Table", (job) => twoLines(tableTitle(job.table), changes(job)), "prose"],
+  ["Strategy", ({ strategy }) => strategy],
+  ["State", state],
+  ["Rounds", ({ rounds_total }) => whole(rounds_total), "number"],
+  ["RTP", ({ rtp }) => rtp !== null && percent(rtp, 3), "number"],
+];
+
+/** @param {Visit} visit */
+export function drawSimulations({ query, signal }) {
+  if (query.id) return drawJob(query.id, signal);
+  const jobs = pagedListing(signal, {
+    name: "Simulations",
+    read: (page) => read("/simulations", page),
+    columns: COLUMNS,
+    whenEmpty: "None yet.",
+    againAfterMs: ({ items }) => items.some(isUnfinished) && 2 * REFRESH_MS,
+  });
+  return [
+    heading(
+      "Simulations",
+      "Plays a table's rules, or a change to them, on the platform's workers.",
+    ),
+    panel("New simulation", [], simulationForm()),
+    panel("So far", [], jobs.element),
+  ];
+}
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+function drawJob(id, signal) {
+  const path = () => `/simulations/${segment(id)}`;
+  const fault = el("div", { class: "slot" });
+  const cancel = actionButton("Cancel", () => send("DELETE", path()).then(shown.refresh), fault);
+
+  function report() {
+    const savers = ["html", "csv", "json"].map((format) => {
+      const save = () => download(`simulation-${id}.${format}`, `${path()}/report`, { format });
+      return actionButton(`Save ${format.toUpperCase()}`, save, fault);
+    });
+    const readPage = () => readText(`${path()}/report`, { format: "html" });
+    return panel("Report", savers, live(signal, readPage, (page) => [reportFrame(page)]).element);
+  }
+
+  /** @type {ReturnType<typeof live>} */
+  const shown = live(
+    signal,
+    () => read(path()),
+    (/** @type {Job} */ job) => [
+      panel(tableTitle(job.table), [state(job), isUnfinished(job) && cancel], ...progress(job)),
+      job.status === "done" && report(),
+    ],
+    (job) => isUnfinished(job) && REFRESH_MS,
+  );
+  return [
+    heading("Simulation", id, buttonLink("All simulations", "simulations")),
+    fault,
+    shown.element,
+  ];
+}
+
+/** @param {Job} job */
+function progress(job) {
+  const bar = { max: job.rounds_total, value: job.rounds_done, "aria-label": "Rounds simulated" };
+  return [
+    details({
+      "Started (UTC)": time(job.created_at),
+      Rounds: `${whole(job.rounds_done)} of ${whole(job.rounds_total)}`,
+      Strategy: job.strategy,
+      Changes: changes(job),
+      Seed: String(job.seed),
+      RTP: job.rtp !== null && percent(job.rtp, 3),
+    }),
+    isUnfinished(job) && el("progress", bar),
+    job.error && el("p", { class: "fault", role: "alert" }, job.error),
+  ];
+}
+
+/** @param {Job} job */
+function isUnfinished({ status }) {
+  return status === "queued" || status === "running";
+}
+
+/** @param {Job} job */
+function state({ status, rounds_done, rounds_total }) {
+  const share = status === "running" ? ` ${Math.floor((100 * rounds_done) / rounds_total)}%` : "";
+  return badge(`${humanize(status)}${share}`, MOODS[status]);
+}
+
+/** @param {Job} job */
+function changes({ rules, sweep }) {
+  const swept = Object.keys(sweep ?? {}).join(", ");
+  return [pairs(rules), swept && `compared by ${swept}`].filter(Boolean).join("; ");
+}

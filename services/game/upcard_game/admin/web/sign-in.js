@@ -1,0 +1,36 @@
+import { el } from "/web/kit/dom.js";
+import { field } from "/web/kit/dialog.js";
+import { invalid, useKey } from "./api.js";
+import { brand } from "./frame.js";
+import { form, submitButton } from "./parts/forms.js";
+
+// All that a header can carry.
+const KEY_CHARACTERS = /^[\x20-\x7e]+$/;
+
+/**
+ * @param {string | undefined} why The reason that the last key did not serve.
+ * @param {() => Promise<void>} open
+ */
+export function signInScreen(why, open) {
+  // With no name, the key could not reach an address even if the form were sent.
+  const key = el("input", { type: "password", required: true, autocomplete: "current-password" });
+
+  async function submit() {
+    if (!KEY_CHARACTERS.test(key.value.trim()))
+      throw invalid("A key is made of plain letters, digits and signs. Copy it again.");
+    useKey(key.value.trim());
+    await open();
+  }
+
+  return el(
+    "main",
+    { class: "sign-in panel" },
+    el("h1", {}, brand()),
+    form(
+      submit,
+      field("Operator or analyst key", key, "It is kept in this tab only, until you sign out."),
+      submitButton("Open"),
+    ),
+    why && el("p", { class: "fault", role: "alert" }, why),
+  );
+}
