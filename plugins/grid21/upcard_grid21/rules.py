@@ -83,7 +83,7 @@ class Grid21RulesSchema(RulesSchema):
         fields.Nested(_PrizeSchema),
         load_default=list,
         validate=validate.Length(max=_MOST_LEVELS),
-        error_messages={"invalid": "must be a list, such as [{ levels = 2, pays = 1 }]"},
+        error_messages={"invalid": "must be a list, such as [{{ levels = 2, pays = 1 }}]"},
     )
 
     @validates_schema
