@@ -69,7 +69,9 @@ class Cluster:
         (port,) = parts.free_ports(1)
         own = {f"UPCARD_{setting}": value for setting, value in settings.items()}
         environment = {**self.environment, **own}
-        self.parts[name] = parts.service_part(name, service, port, environment, self.folder / "logs")
+        self.parts[name] = parts.service_part(
+            name, service, port, environment, self.folder / "logs"
+        )
         self.urls[name] = parts.url_of(port)
         return self.urls[name]
 
@@ -84,5 +86,8 @@ class Cluster:
         """Runs a command as the operator, against the game service at `url`."""
         remote = {"UPCARD_URL": url, "UPCARD_KEY": self.keys["operator_key"]}
         return subprocess.run(
-            [*UPCARD, *arguments], env={**self.environment, **remote}, capture_output=True, text=True
+            [*UPCARD, *arguments],
+            env={**self.environment, **remote},
+            capture_output=True,
+            text=True,
         )

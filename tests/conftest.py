@@ -3,6 +3,7 @@
 `platform` is one `upcard up --dev` that all tests share, with EUR declared. Use a new player in
 each test, and leave its processes and its closures as you found them. A test that needs to stop,
 kill or reconfigure a platform starts its own with `tests.support.platform.running_platform`.
+`rig` is the services in this process, with faults to order (`tests.support.rig`).
 `database_url` is an empty database of a test's own. `bench.cluster.Cluster` runs single parts.
 """
 
@@ -14,6 +15,7 @@ from hypothesis import settings
 
 from bench.cluster import scratch_folder
 from tests.support.platform import running_platform
+from tests.support.rig import Rig
 from upcard_cli.launcher import parts
 from upcard_cli.launcher.postgres import LocalPostgres
 
@@ -56,3 +58,10 @@ def new_database():
 @pytest.fixture
 def database_url(new_database):
     return new_database()
+
+
+@pytest.fixture
+def rig(database_url):
+    built = Rig(database_url)
+    yield built
+    built.close()

@@ -1,5 +1,6 @@
 """Finds the installed games. One that fails to load costs only its own tables."""
 
+import re
 from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
 
@@ -9,6 +10,7 @@ from upcard.referee import HOST_ACTIONS
 from upcard.tables import default_tables
 
 GROUP = "upcard.games"
+_NAME = re.compile(r"\w[\w.+-]{0,63}", re.ASCII)
 _DECLARATIONS = (
     "id",
     "version",
@@ -53,6 +55,10 @@ def _load(entry: EntryPoint, loaded: Plugins) -> AnyGame:
         raise PluginFault(f"{entry.value} is not a subclass of upcard.Game")
     if missing := [name for name in _DECLARATIONS if not hasattr(game, name)]:
         raise PluginFault(f"it does not declare {', '.join(missing)}")
+    if not isinstance(game.version, str) or not _NAME.fullmatch(game.version):
+        raise PluginFault("its version must be short text, such as '1'")
+    if not _NAME.fullmatch(entry.name) or entry.name != entry.name.lower():
+        raise PluginFault("its id must be lower-case letters, digits, dots and hyphens")
     if game.id != entry.name:
         raise PluginFault(f"its id is {game.id}, but its entry point is named {entry.name}")
     if reserved := HOST_ACTIONS.intersection(game.actions):

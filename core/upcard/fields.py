@@ -20,6 +20,10 @@ def shown(value: object) -> str:
     return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."
 
 
+def has_nul(json_text: bytes) -> bool:
+    return b"\\u0000" in json_text and b"\\u0000" in json_text.replace(b"\\\\", b"")
+
+
 def unknown_name(kind: str, name: str, allowed: Iterable[str]) -> str:
     names = list(allowed)
     close = difflib.get_close_matches(name[:_SHOWN_CHARACTERS].lower(), names, n=1)

@@ -14,7 +14,7 @@ from marshmallow import ValidationError
 from upcard.cards import Card
 from upcard.contract import AnyGame, Result, Step, Turn
 from upcard.errors import BadInput, IllegalMove, NewerState, PluginFault
-from upcard.fields import explain, unknown_name
+from upcard.fields import explain, has_nul, unknown_name
 from upcard.moves import Event, Json, JsonObject, Move
 from upcard.stream import FairStream
 
@@ -179,4 +179,7 @@ def _require_whole(name: str, value: object, highest: int) -> None:
 
 
 def _through_json(value: object) -> Json:
-    return msgspec.json.decode(msgspec.json.encode(value))
+    text = msgspec.json.encode(value)
+    if has_nul(text):
+        raise PluginFault("text holds a NUL character, which cannot be stored")
+    return msgspec.json.decode(text)

@@ -9,6 +9,7 @@ from upcard_game import metrics, pages, recovery
 from upcard_game.admin import controls, forwarding, oversight
 from upcard_game.host import Host
 from upcard_game.routes import players, rounds, tables
+from upcard_game.sharing import routes as sharing
 from upcard_service.api import Api
 from upcard_service.settings import Settings
 
@@ -25,7 +26,7 @@ def build_app(settings: Settings, host: Host) -> Flask:
     """The application without its background loops."""
     config = host.lobby.config
     api = Api("game", settings, host.database, host.tokens.read)
-    for module in (players, tables, rounds, controls, oversight, forwarding):
+    for module in (players, tables, rounds, sharing, controls, oversight, forwarding):
         api.mount(module.routes, host)
     if host.dev:
         api.mount(forwarding.dev_routes, host)

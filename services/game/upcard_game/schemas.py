@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
-from upcard.fields import CardField, Choice, Text, Whole
+from upcard.fields import CardField, Choice, Text, Whole, has_nul
 from upcard.moves import JsonObject
 from upcard_game.rounds import Status
 from upcard_service.openapi import OpenShape
@@ -36,7 +36,7 @@ class StartSchema(Schema):
 
 
 def _storable(args: JsonObject) -> None:
-    if b"\\u0000" in msgspec.json.encode(args):
+    if has_nul(msgspec.json.encode(args)):
         raise ValidationError("must not contain a NUL character")
 
 

@@ -1,0 +1,66 @@
+"""Rules that no shipped table uses."""
+
+import pytest
+
+from upcard import IllegalMove, Move, Turn
+from upcard.stream import SeededStream
+from upcard_blackjack.game import Blackjack
+from upcard_blackjack.rules import Rules
+
+GAME = Blackjack()
+
+
+def deal(rules, cards, *actions, stake=1000):
+    turn = Turn(0, SeededStream(0, cards.split()))
+    step = GAME.start(rules, stake, None, turn)
+    for action in actions:
+        step = GAME.act(rules, step.state, Move(action), turn)
+    return step, turn
+
+
+@pytest.mark.parametrize(
+    ("double", "cards", "allowed"),
+    [
+        ("9-11", "5S 4D", True),
+        ("9-11", "5S 3D", False),
+        ("9-11", "AS 8D", False),
+        ("10-11", "5S 4D", False),
+        ("10-11", "5S 6D", True),
+        ("10-11", "6S 6D", False),
+    ],
+)
+def test_a_restricted_double_goes_by_the_hard_total(double, cards, allowed):
+    rules = Rules(double=double)
+    step, _ = deal(rules, cards.replace(" ", " 9H ") + " 8C")
+    assert ("double" in GAME.offers(rules, step.state, 0)) is allowed
+
+
+def test_a_refusal_gives_its_reason():
+    rules = Rules(double="any")
+    step, _ = deal(rules, "8S 9H 8D 8C 3S 3D", "split")
+    with pytest.raises(IllegalMove) as raised:
+        GAME.cost(rules, step.state, "double", 0)
+    assert raised.value.reason == "no_double_after_split"
+
+
+def test_any_ratio_and_a_fractional_rake_drop_their_fractions():
+    step, _ = deal(Rules(blackjack_pays="6:5", rake_percent=2.5), "AS 9H KD 8C", stake=999)
+    assert (step.result.payout, step.result.rake) == (999 + 1198 - 29, 29)
+
+
+def test_a_natural_waits_for_the_insurance_decision():
+    rules = Rules(insurance=True)
+    step, _ = deal(rules, "AS AH KD 8C")
+    assert GAME.offers(rules, step.state, 0) == {"insure": 500, "decline": 0}
+    assert deal(rules, "AS AH KD 8C", "insure")[0].result.payout == 2500
+
+
+def test_leaving_declines_insurance_and_stands_every_hand():
+    rules = Rules(insurance=True)
+    step, turn = deal(rules, "KS AH QD 8C")
+    assert GAME.finish(rules, step.state, turn).result.payout == 2000
+    step, turn = deal(rules, "9S 9H 9D 8C KS 2D", "split")
+    assert [hand.outcome for hand in GAME.finish(rules, step.state, turn).state.hands] == [
+        "win",
+        "loss",
+    ]

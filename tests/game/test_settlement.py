@@ -1,0 +1,270 @@
+"""Each recovery point in settlement, and each race. Every test ends by reconciling."""
+
+import pytest
+
+from tests.support.rig import EIGHTS, ELEVEN_WINS, TWENTY_WINS, Crash
+from upcard_game import outbox
+
+LOST = ["lose request", "lose reply", 401, 500, 409]
+CRASHES = ["crash before", "crash after"]
+
+
+@pytest.fixture
+def player(rig):
+    yield rig.player(10_000)
+    rig.wallet.is_down = rig.history.is_down = False
+    assert rig.reconcile() == []
+    rig.recover()
+    rig.deliver()
+    assert rig.reconcile() == []
+
+
+def only_round(player):
+    (round,) = player.get("/v1/rounds").ok["items"]
+    return round
+
+
+@pytest.mark.parametrize("fault", CRASHES)
+def test_a_crash_around_the_opening_stake_is_finished_by_recovery(rig, player, fault):
+    rig.wallet.faults = [fault]
+    with pytest.raises(Crash):
+        player.start(deck=EIGHTS)
+    pending = only_round(player)
+    assert (pending["status"], pending["view"], pending["events"]) == ("pending", None, [])
+    assert rig.reconcile() == []
+    rig.recover()
+    assert (only_round(player)["status"], rig.balance(player)) == ("open", 9000)
+
+
+@pytest.mark.parametrize("fault", LOST)
+def test_an_unknown_outcome_is_a_503_and_the_same_request_finishes_it(rig, player, fault):
+    rig.wallet.faults = [fault]
+    reply = player.start(key="k", deck=EIGHTS)
+    assert (*reply.refusal, reply.headers["Retry-After"]) == (503, "wallet_unavailable", "1")
+    assert reply.json["retryable"]
+    assert player.start(key="k", deck=EIGHTS).ok["balance"] == 9000
+    assert only_round(player)["step"] == 1
+
+
+@pytest.mark.parametrize("fault", ["lose request", "lose reply"])
+def test_an_opening_unconfirmed_for_a_minute_is_rolled_back(rig, player, fault):
+    rig.wallet.faults = [fault]
+    player.start(key="k", deck=EIGHTS)
+    rig.wait(seconds=61)
+    rig.recover()
+    assert (only_round(player)["status"], rig.balance(player)) == ("void", 10_000)
+    assert player.start(key="k", deck=EIGHTS).ok["balance"] == 9000
+
+
+def test_a_refusal_whose_reply_was_lost_leaves_no_round(rig, player):
+    rig.wallet.faults = ["lose reply"]
+    assert player.start(stake=20_000).status == 503
+    rig.deposit(player, 50_000)
+    rig.recover()
+    assert (player.get("/v1/rounds").ok["items"], rig.balance(player)) == ([], 60_000)
+
+
+@pytest.mark.parametrize("fault", CRASHES)
+def test_a_crash_around_a_doubles_stake_shows_nothing_until_it_is_finished(rig, player, fault):
+    round = player.start("strip", deck=ELEVEN_WINS).ok
+    rig.wallet.faults = [fault]
+    with pytest.raises(Crash):
+        player.act(round, "double")
+    pending = player.read(round)
+    assert (pending["status"], pending["view"], pending["actions"]) == (
+        "pending",
+        round["view"],
+        [],
+    )
+    assert rig.reconcile() == []
+    rig.recover()
+    assert player.act(round, "double").ok["balance"] == 12_000
+
+
+@pytest.mark.parametrize("fault", ["lose request", "lose reply"])
+def test_a_lost_double_followed_by_a_stand_strands_no_stake(rig, player, fault):
+    round = player.start("strip", deck=ELEVEN_WINS).ok
+    rig.wallet.faults = [fault]
+    assert player.act(round, "double").status == 503
+    assert player.act(round, "stand").refusal == (409, "stale_step")
+    settled = player.read(round)
+    assert (settled["staked"], settled["payout"], settled["balance"]) == (2000, 4000, 12_000)
+
+
+def test_a_lost_refusal_followed_by_a_stand_stands(rig, player):
+    round = player.start("strip", 6000, deck=ELEVEN_WINS).ok
+    rig.wallet.faults = ["lose reply"]
+    assert player.act(round, "double").status == 503
+    assert player.act(round, "stand").ok["staked"] == 6000
+
+
+def test_nothing_passes_an_unresolved_intent(rig, player):
+    round = player.start("strip", deck=EIGHTS).ok
+    rig.wallet.is_down = True
+    assert player.act(round, "split").status == 503
+    rig.wait(days=2)
+    rig.recover()
+    void = rig.operator.post(f"/v1/admin/rounds/{round['id']}/void", {"reason": "stuck"})
+    for reply in (player.act(round, "stand"), player.quit(round), void):
+        assert reply.refusal == (503, "wallet_unavailable")
+    assert player.read(round)["status"] == "pending"
+
+
+@pytest.mark.parametrize("fault", CRASHES)
+def test_a_crash_around_the_payout_pays_once(rig, player, fault):
+    round = player.start(deck=TWENTY_WINS).ok
+    counted = rig.metric("upcard_settlements_total")
+    rig.wallet.faults = [fault]
+    with pytest.raises(Crash):
+        player.act(round, "stand")
+    assert player.read(round)["status"] == "settling"
+    assert rig.metric("upcard_unsettled_rounds") == 1
+    assert rig.reconcile() == []
+    rig.recover()
+    assert (player.read(round)["status"], rig.balance(player)) == ("settled", 11_000)
+    assert rig.metric("upcard_unsettled_rounds") == 0
+    assert rig.metric("upcard_settlements_total") == counted + 1
+
+
+def test_with_the_wallet_down_free_moves_work_and_the_payout_waits(rig, player):
+    round = player.start(deck="KS 9H 2D 8C 8S").ok
+    rig.wallet.is_down = True
+    round = player.act(player.act(round, "hit").ok, "stand").ok
+    assert (round["status"], round["payout"], round["balance"]) == ("settling", 2000, None)
+    for _ in range(3):
+        rig.wait(days=5)
+        rig.recover()
+    assert rig.metric("upcard_oldest_unsettled_seconds") > 14 * 24 * 3600
+    rig.deliver()
+    assert rig.sql("SELECT id FROM history.rounds") == []
+    rig.wallet.is_down = False
+    rig.recover()
+    assert player.read(round)["balance"] == 11_000
+
+
+@pytest.mark.parametrize("fault", CRASHES)
+def test_a_crash_in_the_middle_of_a_void_is_finished_by_recovery(rig, player, fault):
+    round = player.act(player.start("strip", deck=EIGHTS).ok, "split").ok
+    rig.wallet.faults = [None, fault]
+    with pytest.raises(Crash):
+        rig.operator.post(f"/v1/admin/rounds/{round['id']}/void", {"reason": "stuck"})
+    assert rig.reconcile() == []
+    rig.recover()
+    assert (player.read(round)["status"], rig.balance(player)) == ("void", 10_000)
+
+
+@pytest.mark.parametrize("fault", ["lose request", "lose reply", 401, 500])
+def test_history_gets_each_record_once_however_delivery_goes(rig, player, fault):
+    played = {player.play_one()["id"] for _ in range(3)}
+    rig.history.faults = [fault]
+    with pytest.raises(Exception, match="history_unavailable"):
+        rig.deliver()
+    assert rig.metric("upcard_history_lag_seconds") > 0
+    rig.deliver()
+    assert {row["id"] for row in rig.sql("SELECT id FROM history.rounds")} == played
+    assert rig.sql("SELECT sum(rounds) FROM history.hours") == [{"sum": 3}]
+    assert rig.metric("upcard_history_lag_seconds") == 0
+
+
+def test_a_rejected_record_is_set_aside_and_holds_up_no_other(rig, player):
+    first, bad, last = (player.play_one()["id"] for _ in range(3))
+    rig.sql(f"ALTER TABLE history.rounds ADD CONSTRAINT picky CHECK (id <> '{bad}')")
+    rig.deliver()
+    assert {row["id"] for row in rig.sql("SELECT id FROM history.rounds")} == {first, last}
+    assert rig.metric("upcard_history_rejected_records") == 1
+    assert [(it["kind"], it["round_id"]) for it in rig.reconcile()] == [("missing_history", bad)]
+    rig.sql("ALTER TABLE history.rounds DROP CONSTRAINT picky")
+    rig.sql("UPDATE game.outbox SET due_at = now()")
+    rig.deliver()
+    assert rig.metric("upcard_history_rejected_records") == 0
+
+
+def test_batches_are_bounded_by_bytes_and_one_too_large_is_halved(rig, player, monkeypatch):
+    for _ in range(4):
+        player.play_one()
+    monkeypatch.setattr(outbox, "BATCH_BYTES", 1)
+    outbox.deliver(rig.host)
+    assert len(rig.sql("SELECT id FROM history.rounds")) == 1
+    monkeypatch.undo()
+    rig.history.faults = [413]
+    rig.deliver()
+    assert len(rig.sql("SELECT id FROM history.rounds")) == 4
+
+
+def test_an_abandoned_round_is_played_out(rig, player):
+    round = player.start(deck=TWENTY_WINS).ok
+    rig.wait(hours=23)
+    rig.recover()
+    assert player.read(round)["status"] == "open"
+    rig.wait(hours=1)
+    rig.recover()
+    assert player.read(round)["balance"] == 11_000
+    assert player.get(f"/v1/rounds/{round['id']}/replay").ok["items"][-1]["action"] == "timeout"
+
+
+def test_a_move_past_a_games_own_deadline_loses_to_it_without_the_loop(rig, player):
+    round = player.start("timed", 100).ok
+    rig.wait(seconds=11)
+    assert player.act(round, "buy").refusal == (409, "stale_step")
+    assert player.read(round)["staked"] == 100
+
+
+def test_a_round_is_finished_at_its_limit_of_steps(rig, player, monkeypatch):
+    monkeypatch.setattr("upcard_game.rounds.MAX_STEPS", 2)
+    round = player.act(player.start("toy", 100).ok, "buy").ok
+    assert player.act(round, "buy").refusal == (409, "stale_step")
+    assert player.read(round)["status"] == "settled"
+
+
+def overtake(rig, monkeypatch, interloper):
+    """Runs `interloper` between the next move's being worked out and its being committed."""
+    play = rig.host.games.play
+
+    def played_then_overtaken(*arguments):
+        monkeypatch.undo()
+        played = play(*arguments)
+        interloper()
+        return played
+
+    monkeypatch.setattr(rig.host.games, "play", played_then_overtaken)
+
+
+@pytest.mark.parametrize("action", ["hit", "double"])
+def test_the_timeout_wins_a_race_with_the_last_move(rig, player, monkeypatch, action):
+    round = player.start("strip", deck=ELEVEN_WINS).ok
+    overtake(rig, monkeypatch, lambda: (rig.wait(days=1), rig.recover()))
+    assert player.act(round, action).refusal == (409, "stale_step")
+    assert (player.read(round)["payout"], rig.balance(player)) == (0, 9000)
+
+
+def test_the_last_move_wins_a_race_with_the_timeout(rig, player, monkeypatch):
+    round = player.start("strip", deck=ELEVEN_WINS).ok
+    rig.wait(days=1)
+    overtake(rig, monkeypatch, lambda: (rig.wait(hours=-1), player.act(round, "double").ok))
+    rig.recover()
+    assert (player.read(round)["step"], rig.balance(player)) == (2, 12_000)
+
+
+@pytest.mark.parametrize("calls_before", [0, 1], ids=["the stake", "the payout"])
+def test_the_recovery_loop_may_overtake_a_live_request(rig, player, calls_before):
+    round = player.start("strip", deck=ELEVEN_WINS).ok
+    counted = rig.metric("upcard_settlements_total")
+    rig.wallet.faults = [None] * calls_before + [rig.recover]
+    doubled = player.act(round, "double").ok
+    assert (doubled["status"], doubled["step"], doubled["balance"]) == ("settled", 2, 12_000)
+    assert rig.metric("upcard_settlements_total") == counted + 1
+
+
+def test_a_rollback_may_overtake_a_slow_opening(rig, player):
+    rig.wallet.faults = [lambda: (rig.wait(seconds=61), rig.recover())]
+    assert player.start(deck=EIGHTS).ok["balance"] == 9000
+    assert [it["status"] for it in player.get("/v1/rounds").ok["items"]] == ["open", "void"]
+
+
+def test_no_round_starts_on_a_seed_that_was_shown_meanwhile(rig, player, monkeypatch):
+    player.play_one("parlour-easy")
+    overtake(rig, monkeypatch, lambda: player.post("/v1/tables/parlour-easy/reshuffle").ok)
+    player.start("parlour-easy")
+    latest, first = (it["fairness"] for it in player.get("/v1/rounds").ok["items"])
+    assert first["server_seed"] is not None
+    assert latest["commitment"] != first["commitment"]
