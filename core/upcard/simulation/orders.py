@@ -111,6 +111,8 @@ def _spec(game: AnyGame, given: Json) -> StrategySpec:
     if isinstance(given, Mapping) and list(given) == ["csv"] and isinstance(given["csv"], str):
         if len(given["csv"]) > MAX_CSV_CHARACTERS:
             raise BadStrategy(f"strategy: a chart may hold {MAX_CSV_CHARACTERS:,} characters")
+        if "\0" in given["csv"]:
+            raise BadStrategy("strategy: the chart holds NUL characters; save it as UTF-8 text")
         return StrategySpec("csv", given["csv"])
     raise BadStrategy(f'strategy: must be a name or {{"csv": text}}, not {shown(given)}')
 
@@ -151,6 +153,16 @@ def _require_distinct(variants: Sequence[JsonObject]) -> None:
     for one, other in itertools.combinations(variants, 2):
         if one == other:
             raise BadInput(f"sweep: {describe_variant(one)} is given twice")
+
+
+def swept_values(variants: Sequence[JsonObject]) -> dict[str, list[Json]]:
+    """The sweep that gives these variants, with its values as the game read them."""
+    sweep: dict[str, list[Json]] = {name: [] for name in variants[0]}
+    for variant in variants:
+        for name, value in variant.items():
+            if value not in sweep[name]:
+                sweep[name].append(value)
+    return sweep
 
 
 def describe_variant(variant: JsonObject) -> str:

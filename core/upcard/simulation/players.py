@@ -50,7 +50,7 @@ def play_chunk(game: AnyGame, order: Order, chunk: int, rounds: int) -> Tally:
 
 def analyse(game: AnyGame, order: Order) -> Analysis:
     with blamed(game):
-        rules = _typed(game, order.rules)
+        rules = typed_rules(game, order.rules)
         return Analysis(
             exact=game.exact(rules, order.strategy) if order.stake else None,
             chart=game.chart(rules, order.strategy),
@@ -66,13 +66,16 @@ def _player_for(game: AnyGame, order: Order) -> Kernel | EnginePlayer:
 def _player(
     game: AnyGame, rules_json: str, spec: StrategySpec, stake: int
 ) -> Kernel | EnginePlayer:
-    rules = _typed(game, json.loads(rules_json))
-    return game.kernel(rules, spec, stake) or EnginePlayer(
-        game, rules, game.strategy(rules, spec), stake, game.chunk_rounds(rules, spec)
-    )
+    rules = typed_rules(game, json.loads(rules_json))
+    if kernel := game.kernel(rules, spec, stake):
+        # The first call compiles or loads machine code, which is start-up and must not be timed.
+        kernel.simulate(0, 0, 1)
+        return kernel
+    strategy = game.strategy(rules, spec)
+    return EnginePlayer(game, rules, strategy, stake, game.chunk_rounds(rules, spec))
 
 
-def _typed(game: AnyGame, rules: object) -> Any:
+def typed_rules(game: AnyGame, rules: object) -> Any:
     return msgspec.convert(rules, game.rules_type)
 
 
@@ -80,7 +83,7 @@ def _check(game: AnyGame, order: Order, tally: Tally, rounds: int) -> None:
     """A live table would refuse these endings, so they must not count towards its return."""
     if tally.rounds != rounds:
         raise PluginFault(f"{game.id} played {tally.rounds} rounds, when asked for {rounds}")
-    rules = _typed(game, order.rules)
+    rules = typed_rules(game, order.rules)
     most_staked = game.max_staked(rules, order.stake)
     most_paid = game.max_payout(rules, order.stake)
     for ending in tally.endings:

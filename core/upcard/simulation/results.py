@@ -11,7 +11,7 @@ from upcard.analysis import Chart, Exact, Tally
 from upcard.moves import Json, JsonObject
 from upcard.simulation import statistics
 from upcard.simulation.engine import SCORE
-from upcard.simulation.orders import Order
+from upcard.simulation.orders import Order, swept_values
 from upcard.simulation.players import Analysis, Plan
 from upcard.simulation.statistics import Bin, Interval
 
@@ -165,11 +165,7 @@ def combine(results: Sequence[Result]) -> Result | Comparison:
     first = results[0]
     if not first.variant:
         return first
-    sweep: dict[str, list[Json]] = {name: [] for name in first.variant}
-    for result in results:
-        for name, value in result.variant.items():
-            if value not in sweep[name]:
-                sweep[name].append(value)
+    sweep = swept_values([result.variant for result in results])
     rounds = sum(result.rounds for result in results)
     seconds = round(sum(result.seconds for result in results), 6)
     return Comparison(first.table, first.title, first.seed, rounds, seconds, sweep, list(results))

@@ -1,0 +1,1 @@
+"""What `upcard rtp`, `upcard sim` and `upcard jobs` share."""

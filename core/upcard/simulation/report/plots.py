@@ -1,0 +1,158 @@
+"""The report's plots, each as inline SVG."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from upcard.simulation.report.canvas import WIDTH, Canvas, Scale, around
+from upcard.simulation.results import Checkpoint, Distribution, Result
+from upcard.simulation.statistics import Bin, Interval
+
+_HEIGHT = 300
+_LEFT, _RIGHT, _TOP, _BOTTOM = 76, WIDTH - 24, 20, _HEIGHT - 48
+_ROW_HEIGHT = 32
+_CHARACTER_WIDTH = 7
+_LONGEST_LABEL = 56
+# The earliest estimates swing so widely that they would flatten the rest of the line.
+_DECADES_SHOWN = 3
+
+
+class Row(NamedTuple):
+    label: str
+    mean: float
+    ci95: Interval | None
+    exact: float | None = None
+
+
+def as_percent(fraction: float) -> str:
+    return as_number(fraction * 100) + "%"
+
+
+def as_number(value: float) -> str:
+    return f"{value:,.9f}".rstrip("0").rstrip(".")
+
+
+def convergence(result: Result) -> str:
+    """The estimate and its interval as the rounds mount up; empty if there is no line to draw."""
+    first_shown = result.rounds / 10**_DECADES_SHOWN
+    points = [each for each in result.convergence if each.ci95 and each.rounds >= first_shown]
+    if len(points) < 2:
+        return ""
+    exact = [result.exact.rtp] if result.exact else []
+    across = Scale(math.log10(points[0].rounds), math.log10(points[-1].rounds), _LEFT, _RIGHT)
+    up = around([end for each in points for end in each.ci95 or ()] + exact, _BOTTOM, _TOP)
+    canvas = Canvas(_HEIGHT, "The estimate and its 95% interval, against rounds played")
+    label = as_percent if result.stake else as_number
+    _rule_across(canvas, [(up(tick), label(tick)) for tick in up.ticks()])
+    _label_below(canvas, _round_counts(across), "Rounds played (logarithmic)")
+
+    def at(point: Checkpoint, value: float) -> tuple[float, float]:
+        return across(math.log10(point.rounds)), up(value)
+
+    lows, highs = ([at(each, each.ci95[end]) for each in points if each.ci95] for end in (0, 1))
+    canvas.path("band", lows + highs[::-1])
+    for rtp in exact:
+        canvas.path("exact", [(_LEFT, up(rtp)), (_RIGHT, up(rtp))])
+    canvas.path("line", [at(each, each.mean) for each in points])
+    return canvas.markup()
+
+
+def net_results(result: Result) -> str:
+    """Stems on a logarithmic scale, since the rare results are the ones that cost most."""
+    bins = result.net_results
+    rarest = math.log10(min(each.rounds for each in bins) / result.rounds)
+    up = Scale(math.floor(rarest - 0.01), 0, _BOTTOM, _TOP)
+    across = around([_middle(each) for each in bins], _LEFT, _RIGHT)
+    canvas = Canvas(_HEIGHT, "The share of rounds with each net result")
+    _rule_across(canvas, [(up(tick), as_percent(10**tick)) for tick in up.ticks(8, 1)])
+    ticks = [(across(tick), f"{tick:+,g}" if tick else "0") for tick in across.ticks(20)]
+    _label_below(canvas, ticks, "Net result of a round, in opening stakes")
+    labelled: list[tuple[float, float]] = []
+    for each in sorted(bins, key=lambda each: -each.rounds):
+        share, net = each.rounds / result.rounds, _middle(each)
+        x, y = across(net), up(math.log10(share))
+        style = "win" if net > 0 else "loss" if net < 0 else "push"
+        canvas.shape("line", f"stem {style}", x1=x, x2=x, y1=_BOTTOM, y2=y)
+        canvas.shape("circle", style, _tip(each, result.rounds), cx=x, cy=y, r=4.5)
+        if share >= 0.01 and all(abs(x - other_x) > 40 for other_x, _ in labelled):
+            canvas.text("middle strong", x, y - 9, f"{share:.1%}")
+            labelled.append((x, y))
+    return canvas.markup()
+
+
+def histogram(name: str, found: Distribution) -> str:
+    bins, rounds = found.histogram, sum(each.rounds for each in found.histogram)
+    across = around([bins[0].low - 0.5, bins[-1].high + 0.5], _LEFT, _RIGHT)
+    up = Scale(0, max(each.rounds for each in bins) / rounds * 1.05, _BOTTOM, _TOP)
+    canvas = Canvas(_HEIGHT, f"The share of rounds by {name.lower()}")
+    _rule_across(canvas, [(up(tick), as_percent(tick)) for tick in up.ticks()])
+    _label_below(canvas, [(across(tick), as_number(tick)) for tick in across.ticks(12, 1)], name)
+    for each in bins:
+        left, right, top = across(each.low - 0.5), across(each.high + 0.5), up(each.rounds / rounds)
+        width = min(max((right - left) * 0.86, 2), 90)
+        x = (left + right - width) / 2
+        canvas.shape(
+            "rect", "bar", _tip(each, rounds), x=x, y=top, width=width, height=_BOTTOM - top
+        )
+    return canvas.markup()
+
+
+def intervals(title: str, rows: Sequence[Row], label: Callable[[float], str]) -> str:
+    """One line for each variant of a sweep: its estimate, its interval and its exact value."""
+    names = [row.label[:_LONGEST_LABEL] for row in rows]
+    left = max(map(len, names)) * _CHARACTER_WIDTH + 24
+    bottom = len(rows) * _ROW_HEIGHT + 8
+    values = [v for row in rows for v in (row.mean, row.exact, *(row.ci95 or ())) if v is not None]
+    across = around(values, left, _RIGHT)
+    canvas = Canvas(bottom + 28, f"{title}, for each variant")
+    for tick in across.ticks(7):
+        canvas.shape("line", "grid", x1=across(tick), x2=across(tick), y1=0, y2=bottom)
+        canvas.text("middle", across(tick), bottom + 18, label(tick))
+    for place, (name, row) in enumerate(zip(names, rows, strict=True)):
+        y = (place + 0.5) * _ROW_HEIGHT + 4
+        canvas.text("end strong", left - 12, y + 4, name)
+        if row.ci95:
+            canvas.shape(
+                "line", "range", x1=across(row.ci95[0]), x2=across(row.ci95[1]), y1=y, y2=y
+            )
+        canvas.shape("circle", "bar", label(round(row.mean, 6)), cx=across(row.mean), cy=y, r=5)
+        if row.exact is not None:
+            x = across(row.exact)
+            canvas.shape(
+                "line", "mark", label(round(row.exact, 6)), x1=x, x2=x, y1=y - 11, y2=y + 11
+            )
+    return canvas.markup()
+
+
+def _rule_across(canvas: Canvas, ticks: Sequence[tuple[float, str]]) -> None:
+    for y, label in ticks:
+        canvas.shape("line", "grid", x1=_LEFT, x2=_RIGHT, y1=y, y2=y)
+        canvas.text("end", _LEFT - 8, y + 4, label)
+
+
+def _label_below(canvas: Canvas, ticks: Sequence[tuple[float, str]], title: str) -> None:
+    canvas.shape("line", "axis", x1=_LEFT, x2=_RIGHT, y1=_BOTTOM, y2=_BOTTOM)
+    for x, label in ticks:
+        canvas.shape("line", "axis", x1=x, x2=x, y1=_BOTTOM, y2=_BOTTOM + 4)
+        canvas.text("middle", x, _BOTTOM + 18, label)
+    canvas.text("middle", (_LEFT + _RIGHT) / 2, _HEIGHT - 8, title)
+
+
+def _round_counts(across: Scale) -> list[tuple[float, str]]:
+    counts = (step * 10**power for power in range(13) for step in (1, 2, 5))
+    shown = (count for count in counts if across.low <= math.log10(count) <= across.high)
+    return [(across(math.log10(count)), _short(count)) for count in shown]
+
+
+def _short(count: int) -> str:
+    thousands = (len(str(count)) - 1) // 3
+    return f"{count // 1000**thousands}{('', 'k', 'M', 'B', 'T')[thousands]}"
+
+
+def _middle(each: Bin) -> float:
+    return (each.low + each.high) / 2
+
+
+def _tip(each: Bin, rounds: int) -> str:
+    values = " to ".join(map(as_number, sorted({each.low, each.high})))
+    return f"{values}: {each.rounds:,} rounds ({each.rounds / rounds:.4%})"
