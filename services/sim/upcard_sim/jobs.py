@@ -1,0 +1,125 @@
+"""Jobs, as the API sees them."""
+
+import secrets
+from collections.abc import Sequence
+
+from psycopg.types.json import Json
+
+from upcard.contract import AnyGame, Game
+from upcard.errors import BadInput
+from upcard.moves import JsonObject
+from upcard.simulation.chunks import Cut
+from upcard.simulation.faults import blamed
+from upcard.simulation.orders import STRATEGY, Order, Request, read_request, swept_values
+from upcard.simulation.players import typed_rules
+from upcard.tables import Table
+from upcard_service.database import Database, Row, load_queries
+from upcard_service.errors import Code, Refusal
+from upcard_service.metrics import Gauge
+
+SQL = load_queries(__package__)
+
+STATUSES = ("queued", "running", "done", "failed", "cancelled")
+MAX_UNFINISHED_JOBS = 100
+MAX_CHUNKS_PER_JOB = 100_000
+_ERROR_CHARACTERS = 500
+
+
+def submit(database: Database, table: Table, request: Request) -> str:
+    """Returns the new job's id. Nothing is stored unless the whole request is sound."""
+    orders = read_request(table, request)
+    _check_length(table.game, orders)
+    job_id = secrets.token_hex(6)
+    new_job = {
+        "id": job_id,
+        "request": Json(_summary(request, orders)),
+        "orders": [Json(order) for order in orders],
+        "rounds": sum(order.rounds for order in orders),
+        "most_unfinished": MAX_UNFINISHED_JOBS,
+    }
+    if not database.sole(SQL["submit"], new_job)["accepted"]:
+        detail = f"{MAX_UNFINISHED_JOBS} jobs are unfinished. Cancel one, or wait for one to end."
+        raise Refusal(Code.RATE_LIMITED, detail, retry_after_seconds=10)
+    return job_id
+
+
+def read(database: Database, job_id: str) -> JsonObject:
+    row = database.one(SQL["job"], {"id": job_id})
+    if row is None:
+        raise Refusal(Code.NOT_FOUND, "There is no such simulation.")
+    return present(row)
+
+
+def present(row: Row) -> JsonObject:
+    shown = {name: value for name, value in row.items() if name not in ("number", "request")}
+    return {"id": row["id"], **row["request"], **shown}
+
+
+def cancel(database: Database, job_id: str) -> None:
+    _finish(database, job_id, "cancelled")
+
+
+def complete(database: Database, job_id: str, result: JsonObject) -> None:
+    _finish(database, job_id, "done", result=Json(result), rtp=result.get("rtp"))
+
+
+def fail(database: Database, job_id: str, cause: str) -> None:
+    printable = "".join(each if each.isprintable() else " " for each in cause[:_ERROR_CHARACTERS])
+    _finish(database, job_id, "failed", error=printable)
+
+
+def count_chunks(order: Order, chunk_rounds: int, runs: int) -> int:
+    """Refuses an order that takes more than its share of the job's limit."""
+    count, most = len(Cut(order.rounds, chunk_rounds)), MAX_CHUNKS_PER_JOB // runs
+    if count > most:
+        most_rounds = sum(map(Cut(order.rounds, chunk_rounds).rounds_in, range(most)))
+        raise BadInput(f"rounds: at most {most_rounds:,} for this job, or it would take too long")
+    return count
+
+
+def gauges(database: Database) -> list[Gauge]:
+    backlog = database.sole(SQL["backlog"])
+    counts = {row["status"]: row["count"] for row in database.all(SQL["jobs_by_status"])}
+    return [
+        Gauge(
+            "upcard_simulation_stalled_seconds",
+            "The longest time that an unfinished job has gone without progress.",
+            max(0, backlog["stalled_seconds"]),
+        ),
+        Gauge(
+            "upcard_simulation_rounds_left",
+            "Rounds that unfinished jobs have still to play.",
+            backlog["rounds_left"],
+        ),
+        *(
+            Gauge("upcard_simulation_jobs", "Jobs.", counts.get(status, 0), {"status": status})
+            for status in STATUSES
+        ),
+    ]
+
+
+def _finish(database: Database, job_id: str, status: str, **outcome: object) -> None:
+    nothing = dict.fromkeys(("result", "rtp", "error"))
+    database.run(SQL["finish"], {"id": job_id, "status": status, **nothing, **outcome})
+
+
+def _check_length(game: AnyGame, orders: Sequence[Order]) -> None:
+    # Only a built kernel knows its chunks, and building one is a worker's job. It checks again.
+    if type(game).kernel is Game.kernel:
+        for order in orders:
+            with blamed(game):
+                chunk_rounds = game.chunk_rounds(typed_rules(game, order.rules), order.strategy)
+                count_chunks(order, chunk_rounds, len(orders))
+
+
+def _summary(request: Request, orders: Sequence[Order]) -> JsonObject:
+    first = orders[0]
+    changed = {name.strip().lower() for name in request.rules}
+    return {
+        "table": first.table,
+        "rules": {name: value for name, value in first.rules.items() if name in changed},
+        "strategy": None if STRATEGY in first.variant else first.strategy.name,
+        "sweep": swept_values([order.variant for order in orders]),
+        "rounds": first.rounds,
+        "seed": first.seed,
+    }

@@ -1,0 +1,18 @@
+"""How many processes this machine can keep busy."""
+
+import math
+import os
+from contextlib import suppress
+from pathlib import Path
+
+_CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+
+
+def usable_cores() -> int:
+    """In a container, its CPU limit: the node's cores could be a hundred times as many."""
+    has_affinity = hasattr(os, "sched_getaffinity")
+    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = map(int, _CONTAINER_QUOTA.read_text().split())
+        return min(cores, math.ceil(quota / period))
+    return cores

@@ -1,0 +1,121 @@
+"""The sim service's routes."""
+
+import logging
+from dataclasses import dataclass
+from operator import itemgetter
+
+from celery import Celery
+from flask import Response, request
+
+from upcard.config import Config
+from upcard.errors import PluginFault
+from upcard.moves import JsonObject
+from upcard.simulation.orders import Request
+from upcard.simulation.report import MEDIA_TYPES, render
+from upcard.simulation.results import from_json
+from upcard_service import logs
+from upcard_service.auth import Role
+from upcard_service.database import Database
+from upcard_service.errors import Code, Refusal
+from upcard_service.routing import Call, Routes
+from upcard_service.schemas import page, page_of
+from upcard_sim import broker, jobs, schemas
+from upcard_sim.jobs import SQL
+
+
+@dataclass(frozen=True)
+class Lab:
+    config: Config
+    database: Database
+    celery: Celery
+
+
+routes = Routes[Lab]()
+
+_STAFF = (Role.ANALYST, Role.OPERATOR, Role.SERVICE)
+# One for the plan and one for the analysis. The shift that stores the plan calls in the rest.
+_FIRST_SHIFTS = 2
+_log = logging.getLogger(__name__)
+
+
+@routes.post(
+    "/v1/simulations",
+    who=_STAFF,
+    body=schemas.SimulationRequestSchema,
+    reply=schemas.SimulationSchema,
+    status=202,
+    errors=(Code.RATE_LIMITED, Code.GAME_UNAVAILABLE),
+)
+def submit_simulation(lab: Lab, call: Call) -> JsonObject:
+    """Queues a simulation, or with `sweep` a batch of them.
+
+    The table, the rules and the strategy are checked first. The same seed gives the same result.
+    """
+    given = {name: value for name, value in call.body.items() if value is not None}
+    table = lab.config.table(given.pop("table").lower())
+    try:
+        job_id = jobs.submit(lab.database, table, Request(**given))
+    except PluginFault as fault:
+        logs.event(_log, logging.ERROR, "plugin fault", game=table.game.id, error=fault)
+        raise Refusal(Code.GAME_UNAVAILABLE, "The game failed while checking this.") from None
+    job = jobs.read(lab.database, job_id)
+    broker.wake(lab.celery, _FIRST_SHIFTS)
+    return job
+
+
+@routes.get(
+    "/v1/simulations",
+    who=_STAFF,
+    query=schemas.SimulationQuery,
+    reply=page_of(schemas.SimulationSummarySchema),
+)
+def list_simulations(lab: Lab, call: Call) -> JsonObject:
+    """Jobs, newest first, without their results."""
+    rows = lab.database.search(SQL["jobs"], call.query)
+    found = page(rows, call.query["limit"], itemgetter("number"))
+    return found | {"items": [jobs.present(row) for row in found["items"]]}
+
+
+@routes.get("/v1/simulations/{id}", who=_STAFF, reply=schemas.SimulationSchema)
+def read_simulation(lab: Lab, call: Call) -> JsonObject:
+    """A job's progress and, once it is done, its result."""
+    return jobs.read(lab.database, call.path["id"])
+
+
+@routes.delete("/v1/simulations/{id}", who=_STAFF, reply=schemas.SimulationSchema)
+def cancel_simulation(lab: Lab, call: Call) -> JsonObject:
+    """Cancels a job. One that has ended stays as it is."""
+    jobs.cancel(lab.database, call.path["id"])
+    return jobs.read(lab.database, call.path["id"])
+
+
+@routes.get(
+    "/v1/simulations/{id}/report",
+    who=_STAFF,
+    query=schemas.ReportQuery,
+    media=tuple(MEDIA_TYPES.values()),
+    errors=(Code.NOT_READY,),
+)
+def read_report(lab: Lab, call: Call) -> Response:
+    """A finished job's report, as one self-contained page, or as CSV or JSON."""
+    job = jobs.read(lab.database, call.path["id"])
+    if job["result"] is None:
+        raise Refusal(
+            Code.NOT_READY, f"There is no report, as the job's status is {job['status']}."
+        )
+    file_format = call.query["format"] or _accepted_format()
+    placing = "attachment" if file_format == "csv" else "inline"
+    name = f"{job['table']}-{job['id']}.{file_format}"
+    return Response(
+        render(from_json(job["result"]), file_format),
+        mimetype=MEDIA_TYPES[file_format],
+        headers={
+            "Content-Disposition": f'{placing}; filename="{name}"',
+            "Cache-Control": "no-store",
+        },
+    )
+
+
+def _accepted_format() -> str:
+    formats = {media: file_format for file_format, media in MEDIA_TYPES.items()}
+    return formats[request.accept_mimetypes.best_match(formats, "text/html")]
