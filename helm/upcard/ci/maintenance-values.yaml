@@ -1,0 +1,6 @@
+# During a restore.
+keys:
+  existingSecret: upcard-keys
+database:
+  existingSecret: upcard-database
+maintenance: true

@@ -1,0 +1,32 @@
+{{- define "upcard.tablesFile" -}}
+{{- range $section, $entries := pick .Values "currencies" "games" "tables" }}
+{{- range $id, $entry := $entries }}
+{{- if kindIs "map" $entry }}
+[{{ $section }}.{{ toJson $id }}]
+{{- range $name, $value := $entry }}
+{{- if not (kindIs "invalid" $value) }}
+{{ toJson $name }} = {{ include "upcard.toml" $value }}
+{{- end }}
+{{- end }}
+{{ end }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* One value, inline. Helm's own toToml writes 2 as 2.0, and no amount may be a float. */}}
+{{- define "upcard.toml" -}}
+{{- $parts := list -}}
+{{- if kindIs "map" . -}}
+  {{- range $name, $value := . -}}
+    {{- if not (kindIs "invalid" $value) -}}
+      {{- $parts = printf "%s = %s" (toJson $name) (include "upcard.toml" $value) | append $parts -}}
+    {{- end -}}
+  {{- end -}}
+  {{- printf "{ %s }" (join ", " $parts) -}}
+{{- else if kindIs "slice" . -}}
+  {{- range . }}{{ $parts = include "upcard.toml" . | append $parts }}{{ end -}}
+  {{- printf "[%s]" (join ", " $parts) -}}
+{{- else -}}
+  {{- toJson . -}}
+{{- end -}}
+{{- end }}

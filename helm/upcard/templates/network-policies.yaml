@@ -1,0 +1,60 @@
+{{/* Takes the root and some components. */}}
+{{- define "upcard.peers" -}}
+- podSelector:
+    matchLabels:
+      {{- include "upcard.releaseSelector" (first .) | nindent 6 }}
+    matchExpressions:
+      - {key: app.kubernetes.io/component, operator: In, values: {{ rest . | toJson }}}
+{{- end }}
+
+{{- with .Values.networkPolicy }}
+{{- if .enabled }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "upcard.metadata" (list $ "deny") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "upcard.releaseSelector" $ | nindent 6 }}
+  policyTypes: [Ingress]
+{{- $policy := . }}
+{{- range $name := include "upcard.services" $ | splitList " " }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "upcard.metadata" (list $ $name) | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "upcard.selector" (list $ $name) | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: http}]
+      {{- if ne $name "game" }}
+      from:
+        {{- include "upcard.peers" (list $ "game") | fromYamlArray | concat $policy.servicesFrom | toYaml | nindent 8 }}
+      {{- else if $policy.gameFrom }}
+      from:
+        {{- include "upcard.peers" (list $ "reconcile" "test") | fromYamlArray | concat $policy.gameFrom $policy.servicesFrom | toYaml | nindent 8 }}
+      {{- end }}
+{{- end }}
+{{- if $.Values.postgresql.enabled }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "upcard.metadata" (list $ "postgresql") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "upcard.selector" (list $ "postgresql") | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: postgresql}]
+      from:
+        {{- include "upcard.peers" (list $ "wallet" "game" "history" "sim" "worker" "maintenance") | nindent 8 }}
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,33 @@
+{{- if and .Values.reconciliation.enabled (not .Values.maintenance) }}
+{{- $component := list . "reconcile" }}
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  {{- include "upcard.metadata" $component | nindent 2 }}
+spec:
+  schedule: {{ quote .Values.reconciliation.schedule }}
+  timeZone: Etc/UTC
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      backoffLimit: 3
+      {{- /* Exit 1 is a difference found, which another try would only find again. */}}
+      podFailurePolicy:
+        rules:
+          - action: FailJob
+            onExitCodes: {operator: In, values: [1]}
+      template:
+        metadata:
+          {{- include "upcard.podMetadata" $component | nindent 10 }}
+        spec:
+          {{- include "upcard.podSpec" $component | nindent 10 }}
+          restartPolicy: Never
+          containers:
+            - name: reconcile
+              {{- /* During a rotation the Secret holds a list, and a request carries one key. */}}
+              command: [sh, -c, 'UPCARD_KEY="${UPCARD_OPERATOR_KEY%%[, ]*}" exec upcard reconcile']
+              resources:
+                {{- toYaml .Values.taskResources | nindent 16 }}
+              {{- include "upcard.container" $component | nindent 14 }}
+                {{- include "upcard.operatorEnv" . | nindent 16 }}
+{{- end }}

@@ -1,0 +1,26 @@
+{{- if has "worker" (include "upcard.running" . | fromJsonArray) }}
+{{- $component := list . "worker" }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "upcard.metadata" $component | nindent 2 }}
+spec:
+  {{- include "upcard.rollout" $component | nindent 2 }}
+  template:
+    metadata:
+      {{- include "upcard.podMetadata" $component | nindent 6 }}
+    spec:
+      {{- include "upcard.podSpec" $component | nindent 6 }}
+      {{- /* Time to finish a chunk. One that is cut short is played again by another worker. */}}
+      terminationGracePeriodSeconds: 60
+      initContainers:
+        {{- include "upcard.migration" $component | nindent 8 }}
+      containers:
+        - name: worker
+          command: [upcard, worker]
+          resources:
+            {{- toYaml .Values.worker.resources | nindent 12 }}
+          {{- include "upcard.container" $component | nindent 10 }}
+            {{- include "upcard.storageEnv" $component | nindent 12 }}
+            - {name: UPCARD_CONCURRENCY, value: {{ int .Values.worker.processes | quote }}}
+{{- end }}

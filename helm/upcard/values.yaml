@@ -1,0 +1,201 @@
+# docs/deployment.md is the guide to these. No secret is ever a value: each is in a Secret of yours.
+
+image:
+  # Where you pushed the image built from the Dockerfile.
+  repository: upcard
+  # The chart's appVersion if empty. It may end in a digest: 1.0.0@sha256:...
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+keys:
+  # Required. It holds operator-key, analyst-key, service-key and token-secret.
+  existingSecret: ""
+
+database:
+  # Required, unless postgresql.enabled. It holds a PostgreSQL URL for each service.
+  existingSecret: ""
+  # Where in that Secret each URL is. Give all four the same name to use one role.
+  secretKeys:
+    wallet: wallet-url
+    game: game-url
+    history: history-url
+    sim: sim-url
+
+# One PostgreSQL pod, for trials: one role, no replica and no backups.
+postgresql:
+  enabled: false
+  # It holds postgres-password, in letters and digits. keys.existingSecret if empty.
+  existingSecret: ""
+  image: docker.io/library/postgres:17-bookworm
+  storage: 8Gi
+  # The cluster's default if empty.
+  storageClassName: ""
+  resources:
+    requests: {cpu: 250m, memory: 512Mi}
+    limits: {memory: 2Gi}
+
+broker:
+  # It holds a Celery broker's URL. If empty, simulations queue in PostgreSQL.
+  existingSecret: ""
+  secretKey: broker-url
+
+# The three sections of a tables file. A change rolls the pods that read it.
+currencies: {}
+#  EUR: {decimals: 2}
+games:
+  grid21: {enabled: false}
+tables: {}
+#  high-limit:
+#    extends: strip
+#    title: High Limit
+#    rules: {decks: 8}
+#    stakes:
+#      EUR: {min: 2500, max: 500000}
+
+demo:
+  # Lets anyone make a player with play chips.
+  enabled: false
+  playersPerMinute: 120
+
+# debug, info, warning or error.
+logLevel: info
+
+# Takes every service away, and leaves one pod in which to run `upcard reseed` after a restore.
+maintenance: false
+
+game:
+  # Sites that may call the players' routes from a browser, or frame the client.
+  allowedOrigins: []
+  tokenSeconds: 3600
+  # How many proxies add to X-Forwarded-For. If unset: 1 with the public Ingress, 0 without.
+  # trustedProxies: 2
+  replicas: 2
+  # Each process uses about one core, and has its own threads and database connections.
+  processes: 1
+  threads: 16
+  databaseConnections: 8
+  resources:
+    requests: {cpu: 500m, memory: 192Mi}
+    limits: {memory: 512Mi}
+  autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 6, cpuPercent: 150}
+  # Each entry here replaces the same entry of `pod`, below.
+  pod: {}
+
+wallet:
+  replicas: 2
+  processes: 1
+  threads: 16
+  databaseConnections: 8
+  resources:
+    requests: {cpu: 250m, memory: 160Mi}
+    limits: {memory: 384Mi}
+  autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 4, cpuPercent: 250}
+  pod: {}
+
+history:
+  replicas: 1
+  processes: 1
+  threads: 16
+  databaseConnections: 4
+  resources:
+    requests: {cpu: 100m, memory: 160Mi}
+    limits: {memory: 512Mi}
+  autoscaling: {enabled: false, minReplicas: 1, maxReplicas: 3, cpuPercent: 500}
+  pod: {}
+
+sim:
+  # Covers the workers too. Play does not depend on either.
+  enabled: true
+  replicas: 1
+  processes: 1
+  threads: 16
+  databaseConnections: 4
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 1Gi}
+  autoscaling: {enabled: false, minReplicas: 1, maxReplicas: 2, cpuPercent: 500}
+  pod: {}
+
+worker:
+  replicas: 1
+  # Each fills one core while a simulation runs.
+  processes: 1
+  resources:
+    requests: {cpu: "1", memory: 512Mi}
+    limits: {memory: 1536Mi}
+  autoscaling: {enabled: false, minReplicas: 1, maxReplicas: 8, cpuPercent: 70}
+  pod: {}
+
+# For migrations, reconciliation, maintenance and `helm test`. Migrating computes tables' RTP.
+taskResources:
+  requests: {cpu: 100m, memory: 256Mi}
+  limits: {memory: 1Gi}
+
+# For every pod that runs the Upcard image.
+pod:
+  annotations: {}
+  labels: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  priorityClassName: ""
+  # Such as PGSSLROOTCERT, with a volume for the certificate. No name may start with UPCARD_.
+  env: []
+  volumes: []
+  volumeMounts: []
+
+# How long a stopping replica goes on serving, while proxies learn that it is leaving.
+drainSeconds: 5
+
+disruptionBudget:
+  # One for each service and one for the workers.
+  enabled: true
+  maxUnavailable: 1
+
+reconciliation:
+  enabled: true
+  # In UTC. The alert UpcardReconciliationOverdue expects a run at least daily.
+  schedule: "17 3 * * *"
+
+# The players' routes, and no others.
+ingress:
+  enabled: false
+  host: ""
+  className: ""
+  annotations: {}
+  tlsSecret: ""
+
+# Everything that the game service serves, the back office included. Keep it off the internet.
+privateIngress:
+  enabled: false
+  host: ""
+  className: ""
+  annotations: {}
+  tlsSecret: ""
+
+networkPolicy:
+  enabled: true
+  # Peers that may reach the game service, such as your ingress controllers. Anything if empty.
+  gameFrom: []
+  # Peers that may reach every service: Prometheus, and a cashier that calls the wallet.
+  servicesFrom: []
+  #  - namespaceSelector:
+  #      matchLabels: {kubernetes.io/metadata.name: monitoring}
+
+monitoring:
+  # This and the alerts need the Prometheus Operator. `labels` are what its selectors look for.
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  alerts:
+    enabled: false
+    labels: {}
+    # Names of alerts to leave out.
+    disabled: []
+  # A ConfigMap for Grafana's sidecar.
+  dashboard:
+    enabled: false
+    labels: {grafana_dashboard: "1"}
