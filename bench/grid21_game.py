@@ -41,7 +41,8 @@ class Bot:
             sys.exit(f"{method} {path}: {reply.status} {reply.data.decode()}")
         return reply
 
-    def play(self) -> JsonObject:
+    def play(self, levels: int) -> JsonObject:
+        """Quits once `levels` are cleared, if the game goes on."""
         self.claim_seconds.clear()
         opening = {"table": "grid21-prize", "stake": STAKE}
         game: JsonObject = self.call("POST", "/v1/rounds", opening).json()
@@ -53,6 +54,8 @@ class Bot:
                 game = self._act(game, "claim", {"cells": hand})
                 self.claim_seconds[game["view"]["level"]].append(time.perf_counter() - began)
             game = self._act(game, "next", {})
+            if game["status"] == "open" and game["view"]["levels_cleared"] == levels:
+                game = self.call("POST", f"/v1/rounds/{game['id']}/quit").json()
         give_up_at = time.monotonic() + _SETTLE_SECONDS
         while game["status"] != "settled" and time.monotonic() < give_up_at:
             time.sleep(0.1)
@@ -76,7 +79,7 @@ class Bot:
 
 def whole_game(bot: Bot) -> JsonObject:
     for _ in range(_TRIES):
-        game = bot.play()
+        game = bot.play(RULES.levels)
         if game["view"]["levels_cleared"] == RULES.levels:
             return game
     sys.exit(f"No game of {_TRIES} cleared level {RULES.levels}")
@@ -86,7 +89,7 @@ def measure(cluster: Cluster, url: str) -> list[str]:
     """Prints the figures, and returns what fell short."""
     bot = Bot(url)
     # A cold server would slow level 1, and so flatter the comparison.
-    warm_up = bot.play()
+    bot.play(levels=1)
     game = whole_game(bot)
     steps = bot.replay(game)
     proof = cluster.folder / "proof.json"
@@ -94,7 +97,6 @@ def measure(cluster: Cluster, url: str) -> list[str]:
     verified = cluster.upcard("verify", str(proof))
     first, last = (statistics.median(bot.claim_seconds[level]) for level in (1, RULES.levels))
 
-    print(f"warm-up: {warm_up['step']:,} steps, not measured")
     print(f"game: {game['status']}, score {game['view']['score']:,}, paid {game['payout']}")
     print(f"replay: {len(steps):,} steps; proof: {proof.stat().st_size // 1024} KiB")
     print(f"verify: {(verified.stdout + verified.stderr).strip()}")

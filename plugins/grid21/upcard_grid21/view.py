@@ -10,7 +10,7 @@ from upcard_grid21.hands import CELLS, SIDE
 from upcard_grid21.rules import Rules
 from upcard_grid21.state import State
 
-_MISSED_IN_TERMINAL = 8
+_MISSED_IN_TERMINAL = 4
 
 
 def view(rules: Rules, state: State, now_ms: int) -> JsonObject:
@@ -58,7 +58,7 @@ def _lines(view: JsonObject) -> Iterator[str]:
         f"points {view['level_points']} of {view['points_to_clear']}, score {view['score']}"
     )
     if view["phase"] == "playing" and not view["score"]:
-        yield "Claim touching cells that total 21, by number and in picking order."
+        yield "Name touching cells that total 21, in picking order, like this: claim 0 1 5"
     if missed := view["missed"]:
         listed = [" ".join(map(str, hand)) for hand in missed[:_MISSED_IN_TERMINAL]]
         more = f" and {len(missed) - len(listed)} more" if len(missed) > len(listed) else ""
