@@ -1,0 +1,1 @@
+"""Public links to finished rounds, each with a picture for link previews."""
