@@ -61,6 +61,13 @@ groups:
         annotations:
           summary: The {{ $labels.component }} service fails {{ $value | humanizePercentage }} of its requests.
 
+      - alert: UpcardSimulationsStalled
+        expr: max(upcard_simulation_stalled_seconds{job=~"upcard-.+"}) > 600
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A simulation has made no progress for {{ $value | humanizeDuration }}.
+
       - alert: UpcardPluginFaults
         expr: |
           sum by (game) (increase(upcard_plugin_faults_total{job=~"upcard-.+", stage="play"}[15m])) > 0

@@ -1,0 +1,109 @@
+# For each alert, series that fire it and series that must not. Samples are a minute apart, and the
+# alert is read at `at` (20m unless given). test_alerts.py gives these to promtool.
+UpcardRoundsUnsettled:
+  fires:
+    - series:
+        'upcard_oldest_unsettled_seconds{pod="a"}': 0+60x20
+        'upcard_oldest_unsettled_seconds{pod="b"}': 0+60x20
+      summary: A round has waited 20m 0s to be settled.
+  quiet:
+    - series:
+        'upcard_oldest_unsettled_seconds{pod="a"}': 100x20
+        'upcard_oldest_unsettled_seconds{pod="b"}': 100x20
+    - series: {upcard_oldest_unsettled_seconds: 0x19 500}
+
+UpcardReconciliationDifference:
+  fires:
+    - series: {upcard_reconciliation_differences: 0x19 1}
+      summary: "Differences between the wallet, the rounds and history: 1."
+  quiet:
+    - series: {upcard_reconciliation_differences: 3x19 0}
+
+UpcardReconciliationOverdue:
+  fires:
+    - series: {upcard_reconciliation_age_seconds: 93600+60x20}
+      summary: No reconciliation has finished for over 26 hours.
+    - series: {upcard_unsettled_rounds: 0x1620}
+      at: 27h
+      summary: No reconciliation has finished for over 26 hours.
+  quiet:
+    - series: {upcard_reconciliation_age_seconds: 86400+60x20}
+    - series: {upcard_unsettled_rounds: 0x20}
+    - series: {upcard_unsettled_rounds: 0x1620, upcard_reconciliation_age_seconds: 60x1620}
+      at: 27h
+
+UpcardHistoryLagging:
+  fires:
+    - series: {upcard_history_lag_seconds: 0+60x20}
+      summary: History is 20m 0s behind play.
+  quiet:
+    - series: {upcard_history_lag_seconds: 290x20}
+    - series: {upcard_history_lag_seconds: 0x18 400 460}
+
+UpcardHistoryRejectedRecords:
+  fires:
+    - series: {upcard_history_rejected_records: 0x19 2}
+      summary: "Records that history has rejected: 2."
+  quiet:
+    - series: {upcard_history_rejected_records: 0x20, upcard_history_backlog_records: 9x20}
+
+UpcardRtpAboveBand:
+  fires:
+    - series:
+        'upcard_rtp_alarm{table="strip", currency="EUR", rules_hash="f0", pod="a"}': 1x20
+        'upcard_rtp_alarm{table="strip", currency="EUR", rules_hash="f0", pod="b"}': 1x20
+        'upcard_rtp_alarm{table="club", currency="EUR", rules_hash="0f", pod="a"}': 0x20
+      labels: {table: strip, currency: EUR, rules_hash: f0}
+      summary: Table strip has paid more EUR than luck explains.
+  quiet:
+    - series: {upcard_rtp_alarm: 0x20, upcard_live_rtp: 1.2x20}
+
+UpcardErrorRate:
+  fires:
+    - series:
+        'upcard_http_requests_total{component="game", route="/v1/me", status="200"}': 0+90x20
+        'upcard_http_requests_total{component="game", route="/v1/me", status="503"}': 0+10x20
+        'upcard_http_requests_total{component="game", route="/healthz", status="200"}': 0+900x20
+      labels: {component: game}
+      summary: The game service fails 10% of its requests.
+  quiet:
+    - series:
+        'upcard_http_requests_total{component="game", route="/v1/me", status="409"}': 0+99x20
+        'upcard_http_requests_total{component="game", route="/v1/me", status="503"}': 0+1x20
+        'upcard_http_requests_total{component="game", route="/readyz", status="503"}': 0+50x20
+    - series:
+        'upcard_http_requests_total{component="game", route="/v1/me", status="200"}': 0+90x20
+        'upcard_http_requests_total{component="game", route="/v1/me", status="503"}': 0x16 90x3
+
+UpcardSimulationsStalled:
+  fires:
+    - series: {upcard_simulation_stalled_seconds: 0+60x20}
+      summary: A simulation has made no progress for 20m 0s.
+  quiet:
+    - series: {upcard_simulation_stalled_seconds: 30x20}
+
+UpcardPluginFaults:
+  fires:
+    - series: {'upcard_plugin_faults_total{game="hilo", stage="play"}': 0x15 1x4}
+      labels: {game: hilo}
+      summary: The game hilo has failed to load or to play.
+    - series: {'upcard_plugin_faults_total{game="hilo", stage="load"}': 1x20}
+      labels: {game: hilo}
+      summary: The game hilo has failed to load or to play.
+  quiet:
+    - series: {'upcard_plugin_faults_total{game="hilo", stage="play"}': 0 1x19}
+
+UpcardServiceDown:
+  fires:
+    - series: {'up{pod="a"}': 1x10 0x9, 'up{pod="b"}': 1x12 0x7}
+      labels: {job: upcard-game}
+      summary: No replica of upcard-game answers Prometheus.
+  quiet:
+    - series: {'up{pod="a"}': 0x20, 'up{pod="b"}': 1x20}
+
+UpcardDatabaseUnreachable:
+  fires:
+    - series: {'upcard_http_requests_total{component="game"}': 0+9x20, upcard_unsettled_rounds: 0x5 stale}
+      summary: No replica of the game service can read the database.
+  quiet:
+    - series: {'upcard_http_requests_total{component="game"}': 0+9x20, upcard_unsettled_rounds: 0x20}

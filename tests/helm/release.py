@@ -1,0 +1,111 @@
+"""A release of the chart, running as local processes on a database made as the guide says."""
+
+import base64
+import os
+import secrets
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from bench.cluster import scratch_folder
+from bench.deployment import chart, guides
+from bench.deployment.node import Node
+from tests.support.http import Client, Player, eventually
+from upcard_cli.launcher import binaries, parts
+from upcard_cli.launcher.postgres import LocalPostgres
+
+# Keeps what `kubectl create secret generic NAME` is given.
+KUBECTL = 'kubectl() { cat > "$4.env"; }\n'
+
+
+class Release:
+    def __init__(self, folder, server):
+        self.folder = folder
+        self.server = server
+        self.manifests = []
+        self.node = Node(folder, self._find)
+
+    def shell(self, script, **variables):
+        """Runs a guide's commands as the database's administrator."""
+        folders = [Path(sys.executable).parent, next(binaries.installed()).folder]
+        path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
+        environment = {**guides.administrator(self.server.url), "PATH": path, **variables}
+        return guides.run(KUBECTL + script, environment, self.folder)
+
+    def secret(self, name):
+        lines = (self.folder / f"{name}.env").read_text().splitlines()
+        return dict(line.split("=", 1) for line in lines)
+
+    def apply(self, manifests):
+        """Stops whatever runs, then starts every replica of every Deployment at once."""
+        for pod in self.node.pods.values():
+            pod.stop()
+        for pod in self.node.pods.values():
+            pod.wait()
+        self.manifests = manifests
+        pods = [
+            self.start(deployment)
+            for deployment in chart.of_kind(manifests, "Deployment").values()
+            for _ in range(deployment["spec"]["replicas"])
+        ]
+        for pod in pods:
+            eventually(lambda pod=pod: pod.is_ready or pod.has_ended or pod.init_failures, 240)
+            assert pod.is_ready, pod.log
+            assert not pod.init_failures, pod.log
+
+    def start(self, manifest):
+        name = f"{manifest['metadata']['name']}-{secrets.token_hex(3)}"
+        return self.node.start(name, chart.pod_of(manifest))
+
+    def run(self, kind):
+        """Runs the release's only Pod or CronJob to its end, and returns what it printed."""
+        (manifest,) = chart.of_kind(self.manifests, kind).values()
+        pod = self.start(manifest)
+        assert pod.wait() == 0, pod.log
+        return pod.log
+
+    def pods(self, component):
+        selected = self.node.selected({"app.kubernetes.io/component": component})
+        return [pod for pod in selected if pod.is_ready]
+
+    @property
+    def url(self):
+        return f"http://{self.node.address('upcard-game', 8080)}"
+
+    def key(self, role):
+        return self.secret("upcard-keys")[f"{role}-key"].split(",")[0]
+
+    def client(self, role=None):
+        return Client(self.url, self.key(role) if role else None)
+
+    def player(self, currency="CHIP", balance=10**7):
+        operator = self.client("operator")
+        owner = {"player_id": f"p-{secrets.token_hex(6)}", "currency": currency}
+        deposit = {"id": owner["player_id"], "kind": "deposit", "amount": balance, "reason": "test"}
+        assert operator.post("/v1/admin/transactions", {**owner, **deposit}).ok
+        token = operator.post("/v1/admin/tokens", owner).ok["token"]
+        return Player(self.url, token, owner["player_id"], currency)
+
+    def _find(self, kind, name):
+        if kind != "Secret":
+            return chart.of_kind(self.manifests, kind)[name]
+        entries = self.secret(name).items()
+        return {"data": {key: base64.b64encode(value.encode()) for key, value in entries}}
+
+
+@contextmanager
+def prepared_release():
+    """The Secrets and the database, with nothing running yet."""
+    with scratch_folder() as folder:
+        server = LocalPostgres(folder, parts.free_ports(1)[0], secrets.token_hex(8))
+        postgres = server.part()
+        try:
+            postgres.start()
+            parts.wait_until_ready([postgres])
+            release = Release(folder, server)
+            for heading in ("Make the keys", "Make the database"):
+                release.shell(*guides.blocks("deployment.md", heading))
+            with closing(release.node):
+                yield release
+        finally:
+            postgres.stop()

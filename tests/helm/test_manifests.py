@@ -1,0 +1,143 @@
+"""Rules that every rendered object keeps."""
+
+import kubernetes_validate
+import pytest
+
+from bench.deployment import chart
+from bench.deployment.chart import of_kind
+
+SAMPLES = [path.name.removesuffix("-values.yaml") for path in sorted(chart.CHART.glob("ci/*"))]
+COMPONENT = "app.kubernetes.io/component"
+
+
+def pods(manifests):
+    found = filter(None, map(chart.pod_of, manifests))
+    return {pod["metadata"]["labels"][COMPONENT]: pod for pod in found}
+
+
+def containers(pod):
+    return [*pod["spec"].get("initContainers", []), *pod["spec"]["containers"]]
+
+
+def selects(selector, pod):
+    labels = pod["metadata"]["labels"]
+    return selector["matchLabels"].items() <= labels.items() and all(
+        labels[each["key"]] in each["values"] for each in selector.get("matchExpressions", [])
+    )
+
+
+def callers(manifests, component):
+    """Who the network policies let in: components, other namespaces, or anyone."""
+    everyone = pods(manifests)
+    target = everyone[component]
+    ports = {port["name"] for port in target["spec"]["containers"][0].get("ports", [])}
+    policies = [each["spec"] for each in of_kind(manifests, "NetworkPolicy").values()]
+    policies = [policy for policy in policies if selects(policy["podSelector"], target)]
+    let_in = set() if policies else {"anyone"}
+    for rule in (rule for policy in policies for rule in policy.get("ingress", [])):
+        assert {port["port"] for port in rule["ports"]} == ports
+        for peer in rule.get("from") or [{}]:
+            if "podSelector" in peer:
+                let_in |= {
+                    name for name in everyone if selects(peer["podSelector"], everyone[name])
+                }
+            else:
+                let_in |= (
+                    {*peer["namespaceSelector"]["matchLabels"].values()} if peer else {"anyone"}
+                )
+    return let_in
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_object_is_valid_kubernetes(rendered, name):
+    built_in = [it for it in rendered(name) if "monitoring.coreos.com" not in it["apiVersion"]]
+    # Reading the schema is the slow part, so an object that an earlier sample had is passed over.
+    seen = [it for earlier in SAMPLES[: SAMPLES.index(name)] for it in rendered(earlier)]
+    fresh = [manifest for manifest in built_in if manifest not in seen]
+    assert fresh
+    for manifest in fresh:
+        kubernetes_validate.validate(manifest, "1.34", strict=True)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_pod_is_restricted_and_bounded(rendered, name):
+    for pod in pods(rendered(name)).values():
+        spec = pod["spec"]
+        assert spec["securityContext"]["runAsNonRoot"] is True
+        assert spec["securityContext"]["seccompProfile"] == {"type": "RuntimeDefault"}
+        assert spec["automountServiceAccountToken"] is False
+        assert spec["enableServiceLinks"] is False
+        for container in containers(pod):
+            assert container["securityContext"] == {
+                "allowPrivilegeEscalation": False,
+                "readOnlyRootFilesystem": True,
+                "capabilities": {"drop": ["ALL"]},
+            }
+            assert "/tmp" in {mount["mountPath"] for mount in container["volumeMounts"]}
+            assert container["resources"]["requests"]["cpu"]
+            assert container["resources"]["limits"]["memory"]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_nothing_waits_on_a_hook_but_the_test(rendered, name):
+    hooks = [it["metadata"].get("annotations", {}).get("helm.sh/hook") for it in rendered(name)]
+    assert list(filter(None, hooks)) == ["test"]
+
+
+def test_each_pod_holds_only_the_secrets_that_it_needs(rendered):
+    held = {
+        component: {
+            variable["valueFrom"]["secretKeyRef"]["key"]
+            for container in containers(pod)
+            for variable in container["env"]
+            if "valueFrom" in variable
+        }
+        for component, pod in pods(rendered("external")).items()
+    }
+    keys = {"operator-key", "analyst-key", "service-key"}
+    assert held == {
+        "wallet": {*keys, "wallet-url"},
+        "game": {*keys, "game-url", "token-secret"},
+        "history": {*keys, "history-url"},
+        "sim": {*keys, "sim-url"},
+        "worker": {"sim-url"},
+        "reconcile": {"operator-key"},
+        "test": {"operator-key"},
+    }
+
+
+def test_each_part_has_its_own_autoscaler_and_budget(rendered):
+    manifests = rendered("scaled")
+    deployments = of_kind(manifests, "Deployment")
+    assert len(deployments) == 5
+    for name, deployment in deployments.items():
+        assert "replicas" not in deployment["spec"]
+        scaler = of_kind(manifests, "HorizontalPodAutoscaler")[name]
+        assert scaler["spec"]["scaleTargetRef"]["name"] == name
+        budget = of_kind(manifests, "PodDisruptionBudget")[name]
+        covered = [it for it in pods(manifests).values() if selects(budget["spec"]["selector"], it)]
+        assert covered == [chart.pod_of(deployment)]
+
+
+def test_a_components_own_pod_values_replace_the_shared_ones(rendered):
+    found = pods(rendered("scaled"))
+    assert found["worker"]["spec"]["nodeSelector"] == {"pool": "batch"}
+    assert found["wallet"]["spec"]["nodeSelector"] == {"pool": "general"}
+    assert "tolerations" not in found["wallet"]["spec"]
+
+
+def test_the_network_lets_in_only_those_who_call(rendered):
+    external, bundled = rendered("external"), rendered("bundled")
+    assert callers(external, "game") == {"ingress", "monitoring", "reconcile", "test"}
+    for component in ("wallet", "history", "sim"):
+        assert callers(external, component) == {"game", "monitoring"}
+        assert callers(bundled, component) == {"game"}
+    assert callers(external, "worker") == set()
+    assert callers(bundled, "game") == {"anyone"}
+    assert callers(bundled, "postgresql") == {"wallet", "game", "history", "sim", "worker"}
+
+
+def test_in_maintenance_nothing_serves_and_the_database_can_be_reached():
+    manifests = chart.render("bundled", maintenance=True)
+    assert set(pods(manifests)) == {"maintenance", "postgresql", "test"}
+    assert callers(manifests, "postgresql") == {"maintenance"}

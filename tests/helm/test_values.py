@@ -1,0 +1,160 @@
+"""What the chart makes of an operator's values, and what it refuses."""
+
+import tomllib
+from importlib.metadata import version
+
+import pytest
+import yaml
+
+from bench.deployment import chart, guides
+from bench.deployment.chart import Refused, of_kind, render
+from upcard.config import read_config
+from upcard.discovery import discover
+
+LEAST = {"keys": {"existingSecret": "k"}, "database": {"existingSecret": "d"}}
+SAMPLES = [path.name.removesuffix("-values.yaml") for path in sorted(chart.CHART.glob("ci/*"))]
+
+
+def tables_file(manifests):
+    return of_kind(manifests, "ConfigMap")["upcard-tables"]["data"]["tables.toml"]
+
+
+def variables(manifests, component):
+    pod = chart.pod_of(of_kind(manifests, "Deployment")[f"upcard-{component}"])
+    return {each["name"]: each.get("value") for each in pod["spec"]["containers"][0]["env"]}
+
+
+def switches(values, path=""):
+    for name, value in values.items():
+        if isinstance(value, bool):
+            yield f"{path}{name}", value
+        elif isinstance(value, dict):
+            yield from switches(value, f"{path}{name}.")
+
+
+def test_the_chart_names_this_release_of_the_image():
+    described = yaml.safe_load((chart.CHART / "Chart.yaml").read_text())
+    assert described["appVersion"] == version("upcard")
+
+
+def test_the_samples_between_them_turn_everything_on():
+    defaults = dict(switches(yaml.safe_load((chart.CHART / "values.yaml").read_text())))
+    turned_on = {
+        path
+        for name in SAMPLES
+        for path, is_on in switches(yaml.safe_load(chart.sample(name).read_text()))
+        if is_on
+    }
+    assert {path for path, is_on in defaults.items() if not is_on} <= turned_on
+
+
+def test_the_guides_values_render_and_load():
+    (values,) = guides.blocks("deployment.md", "Install the chart", "yaml")
+    text = tables_file(render(None, **yaml.safe_load(values)))
+    assert read_config(discover(), text.encode()).tables["high-limit"].stakes["EUR"].min == 2500
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_no_secret_is_made_and_two_renders_are_the_same(rendered, name):
+    assert not of_kind(rendered(name), "Secret")
+    assert render(name) == rendered(name)
+
+
+def test_missing_keys_fail_with_the_guides_command_to_make_them():
+    with pytest.raises(Refused) as refused:
+        render(None)
+    (command,) = guides.blocks("deployment.md", "Make the keys")
+    assert " ".join(command.split()) in " ".join(str(refused.value).split())
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"database": {"existingSecret": ""}}, "kubectl create secret generic upcard-database"),
+        ({"postgresql": {"enabled": True}}, "Choose one"),
+        ({"ingress": {"enabled": True}}, "ingress.host is not set"),
+        ({"privateIngress": {"enabled": True}}, "privateIngress.host is not set"),
+        (
+            {
+                name: {"enabled": True, "host": "a.example"}
+                for name in ("ingress", "privateIngress")
+            },
+            "must differ",
+        ),
+        ({"monitoring": {"serviceMonitor": {"enabled": True}}}, "keep Prometheus out"),
+        ({"monitoring": {"alerts": {"enabled": True, "disabled": ["Typo"]}}}, "no alert Typo"),
+        ({"game": {"autoscaling": {"enabled": True, "minReplicas": 9}}}, "above maxReplicas"),
+        ({"game": {"replica": 3}}, "replica"),
+        ({"game": {"allowedOrigins": ["casino.example"]}}, "allowedOrigins"),
+        ({"demo": {"enabled": "false"}}, "enabled"),
+        ({"tables": {"classic": {"stakes": {"CHIP": {"min": 0.5, "max": 9}}}}}, "min"),
+        ({"dev": True}, "dev"),
+    ],
+)
+def test_bad_values_are_refused_by_name(values, message):
+    with pytest.raises(Refused, match=message):
+        render(None, **(LEAST | values))
+
+
+def test_demo_mode_and_grid21_are_off_until_turned_on(rendered):
+    for manifests, is_on in ((render(None, **LEAST), False), (rendered("bundled"), True)):
+        config = read_config(discover(), tables_file(manifests).encode())
+        assert ("grid21" in config.tables) is is_on
+        assert variables(manifests, "game")["UPCARD_DEMO"] == str(is_on).lower()
+
+
+@pytest.mark.parametrize("where", ["pod", "game"])
+def test_forced_deals_cannot_be_turned_on(where):
+    pod = {"pod": {"env": [{"name": "UPCARD_DEV", "value": "true"}]}}
+    with pytest.raises(Refused, match="cannot set UPCARD_DEV"):
+        render(None, **LEAST, **(pod if where == "pod" else {where: pod}))
+
+
+def test_tables_arrive_as_they_were_written():
+    tables = {
+        "odd.one": {
+            "title": 'Zoë\'s "<b>" \\ 🂡 {{ .Values }}',
+            "description": "Two lines\n[games.grid21]\nenabled = true",
+            "rules": {"share": 0.25, "on": False, "prizes": [{"levels": 2, "pays": 1}], "none": []},
+            "stakes": {"EUR": {"min": 0, "max": 10**12}},
+        }
+    }
+    arrived = tomllib.loads(tables_file(render(None, **LEAST, tables=tables)))
+    assert arrived == {"games": {"grid21": {"enabled": False}}, "tables": tables}
+    assert type(arrived["tables"]["odd.one"]["stakes"]["EUR"]["max"]) is int
+
+
+def test_a_change_of_tables_rolls_the_pods_that_read_them_and_no_others(rendered):
+    before = of_kind(rendered("external"), "Deployment")
+    after = of_kind(render("external", currencies={"GBP": {"decimals": 2}}), "Deployment")
+    rolled = {name for name in before if chart.pod_of(before[name]) != chart.pod_of(after[name])}
+    assert rolled == {"upcard-game", "upcard-sim", "upcard-worker"}
+
+
+def test_proxies_are_trusted_only_behind_the_ingress_or_when_counted(rendered):
+    trusted = {
+        name: variables(rendered(name), "game")["UPCARD_TRUSTED_PROXIES"]
+        for name in ("bundled", "external", "scaled")
+    }
+    assert trusted == {"bundled": "0", "external": "1", "scaled": "2"}
+
+
+def test_only_sim_and_the_workers_are_given_the_broker(rendered):
+    components = ("wallet", "game", "history", "sim", "worker")
+    given = [it for it in components if "UPCARD_BROKER_URL" in variables(rendered("scaled"), it)]
+    assert given == ["sim", "worker"]
+
+
+def test_without_sim_nothing_refers_to_it():
+    text = yaml.safe_dump(render("scaled", sim={"enabled": False}))
+    assert "upcard-sim" not in text
+    assert "upcard-worker" not in text
+
+
+def test_long_release_names_fit_and_stay_apart():
+    names = [
+        {each["metadata"]["name"] for each in render("external", release="a" * 52 + last)}
+        for last in "bc"
+    ]
+    assert max(map(len, names[0])) <= 52
+    assert not names[0] & names[1]
