@@ -16,7 +16,9 @@ def main(
     faults: Annotated[
         int, typer.Option(min=0, help="How many kills. The proxy's faults come on top.")
     ] = 200,
-    seed: Annotated[int, typer.Option(help="Seeds the bots and the faults, not the cards.")] = 1,
+    seed: Annotated[
+        int, typer.Option(min=0, help="Seeds the bots and the faults, not the cards.")
+    ] = 1,
     bots: Annotated[int, typer.Option(min=1, max=500)] = 32,
     proxy_fault_rate: Annotated[
         float, typer.Option(min=0, max=0.5, help="The share of requests that meet a fault.")
@@ -29,7 +31,7 @@ def main(
         typer.Option("--break-idempotency", help="Hide repeats from the wallet. This must fail."),
     ] = False,
     rolling: Annotated[
-        bool, typer.Option("--rolling", help="Replace each replica in turn, with no other fault.")
+        bool, typer.Option("--rolling", help="Replace every replica in turn, with no other fault.")
     ] = False,
 ) -> None:
     """Play every table while the platform is crashed, then check that no chip went astray."""

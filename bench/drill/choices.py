@@ -21,7 +21,7 @@ _MOVE_WEIGHTS = {
     QUIT: 2,
 }
 # A game of Grid 21 takes many more requests than a hand of blackjack, and moves less money.
-_GRID_WEIGHT = 0.2
+_GRID_WEIGHT = 0.1
 
 
 def choose_table(random: Random, tables: list[JsonObject]) -> JsonObject:

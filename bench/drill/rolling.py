@@ -3,27 +3,58 @@
 import asyncio
 import time
 
-from bench.drill.stage import Stage, service_of
+from bench.drill.lab import Lab
+from bench.drill.stage import REPLICAS, Stage, service_of
+from bench.drill.tally import Surprise
+from bench.drill.wire import Replica
 
-# A service gives up on its requests after ten seconds, so a stop that takes as long was forced.
-_GRACE_SECONDS = 10
+# The time that Kubernetes allows by default. A service that needs it all has hung.
+_GRACE_SECONDS = 30
+_LAB_SECONDS = 300
 _POLL_SECONDS = 0.02
 
 
 async def replace_all(stage: Stage, rounds: int) -> None:
     """Spreads the replacements over the rounds."""
-    old = [(proxy, replica) for proxy in stage.proxies.values() for replica in proxy.replicas]
-    for number, (proxy, replica) in enumerate(old, 1):
+    old = [replica for service in REPLICAS for replica in stage.proxies[service].replicas]
+    for number, replica in enumerate(old, 1):
         while stage.tally.rounds < rounds * number // (len(old) + 1):
             await asyncio.sleep(_POLL_SECONDS)
-        await stage.add_replica(service_of(replica.name))
-        # The proxy is told last, as in a cluster, where it may hear of a stop after the replica.
-        await retire(stage, replica.name)
-        proxy.replicas.remove(replica)
-        replica.close()
+        await _replace(stage, replica)
 
 
-async def retire(stage: Stage, name: str) -> None:
+async def replace_lab(stage: Stage) -> None:
+    """A job that loses its worker and its service must give the figures of one that does not."""
+    lab = Lab(stage)
+    try:
+        async with asyncio.timeout(_LAB_SECONDS):
+            worker = await lab.open()
+            undisturbed = await lab.figures(await lab.submit())
+            job_id = await lab.job_in_hand()
+            disturbed, _ = await asyncio.gather(lab.figures(job_id), _swap_lab(stage, lab, worker))
+    except TimeoutError:
+        raise Surprise(f"the simulations did not finish in {_LAB_SECONDS} s") from None
+    if disturbed != undisturbed:
+        stage.tally.failures.append(f"a simulation gave {undisturbed}, and then {disturbed}")
+
+
+async def _swap_lab(stage: Stage, lab: Lab, worker: str) -> None:
+    # The worker goes before its successor comes, so that it is sure to be holding the job.
+    await _retire(stage, worker)
+    await _replace(stage, stage.proxies["sim"].replicas[0])
+    await lab.add_worker()
+
+
+async def _replace(stage: Stage, replica: Replica) -> None:
+    service = service_of(replica.name)
+    await stage.add_replica(service)
+    # The proxy is told last, as in a cluster, where it may hear of a stop after the replica does.
+    await _retire(stage, replica.name)
+    stage.proxies[service].replicas.remove(replica)
+    replica.close()
+
+
+async def _retire(stage: Stage, name: str) -> None:
     part = stage.cluster.parts[name]
     part.ask_to_stop()
     stage.tally.count_fault(stage.tally.replacements, service_of(name))

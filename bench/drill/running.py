@@ -4,10 +4,12 @@ import asyncio
 import secrets
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.cluster import Cluster
+from bench.cluster import Cluster, scratch_folder
 from bench.drill import rolling
 from bench.drill.audit import Audit
 from bench.drill.bot import Bot
@@ -28,10 +30,6 @@ MUST_SEE = (
     "abandoned",
     "refused for funds",
 )
-_SETTINGS = {
-    "UPCARD_CONFIG": str(Path(__file__).with_name("tables.toml")),
-    "UPCARD_LOG_LEVEL": "warning",
-}
 _POOR_EVERY = 4
 _STALL_SECONDS = 90
 _PROGRESS_SECONDS = 15
@@ -51,10 +49,26 @@ class Plan:
 
 
 def run(plan: Plan) -> Tally:
-    with Cluster.running(_SETTINGS) as cluster:
-        # A killed service cannot remove its temporary files, so they go with the cluster's.
-        cluster.environment["TMPDIR"] = str(cluster.folder)
+    with empty_cluster() as cluster:
         return asyncio.run(_Drill(Stage(cluster, plan.seed), plan).run())
+
+
+@contextmanager
+def empty_cluster() -> Iterator[Cluster]:
+    with scratch_folder() as scratch, Cluster.running(_settings(scratch)) as cluster:
+        yield cluster
+
+
+def _settings(scratch: Path) -> dict[str, str]:
+    return {
+        "UPCARD_CONFIG": str(Path(__file__).with_name("tables.toml")),
+        "UPCARD_LOG_LEVEL": "warning",
+        # A killed service cannot remove its temporary files.
+        "TMPDIR": str(scratch),
+        # Where an install has no bytecode, compiling it is over half of every restart.
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
+    }
 
 
 class _Drill:
@@ -70,6 +84,8 @@ class _Drill:
     async def run(self) -> Tally:
         try:
             await self._stage.open()
+            if self._plan.rolling:
+                await rolling.replace_lab(self._stage)
             async with asyncio.TaskGroup() as group:
                 await self._play_and_check(group)
         except* Surprise as surprises:

@@ -33,7 +33,7 @@ class Stage:
         witness = Witness(self.tally)
         self.proxies = {
             service: Proxy(self.random(service), self.tally, witness.see, service != "game")
-            for service in REPLICAS
+            for service in (*REPLICAS, "sim")
         }
         self._numbers: Counter[str] = Counter()
 
