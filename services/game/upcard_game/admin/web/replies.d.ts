@@ -16,6 +16,8 @@ export interface RoundSummary extends Pick<
   "id" | "table" | "currency" | "status" | "forced" | "staked" | "payout" | "created_at"
 > {
   player_id: string;
+  /** Only history's rounds have it. */
+  finished_at?: string;
 }
 
 export interface OwnedRound extends Round {

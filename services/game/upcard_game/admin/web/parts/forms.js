@@ -122,7 +122,13 @@ export function askReason({ title, effect, verb, isGrave, fields = [], act, then
   async function submit() {
     if (!reason.value.trim()) throw invalid("Give a reason. It goes into the audit trail.");
     store("staff-name", by.value.trim(), "sessionStorage");
-    announce(await act({ reason: reason.value.trim(), by: by.value.trim() || undefined }));
+    try {
+      announce(await act({ reason: reason.value.trim(), by: by.value.trim() || undefined }));
+    } catch (error) {
+      // Closing the dialog does not call the request back, so its failure must still be seen.
+      if (dialog.signal.aborted) openDialog(title, faultNote(error));
+      throw error;
+    }
     dialog.close();
     then();
   }

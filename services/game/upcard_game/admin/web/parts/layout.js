@@ -33,7 +33,8 @@ export const note = (...content) => el("p", { class: "muted" }, ...content);
  * @param {string} text
  * @param {Mood} [mood]
  */
-export const badge = (text, mood = "plain") => el("span", { class: `state ${mood}` }, text);
+export const badge = (text, mood = "plain") =>
+  el("span", { class: "state", "data-mood": mood }, text);
 
 /**
  * A cell's main words, over its lesser ones.

@@ -11,7 +11,7 @@ const PAGE_ROWS = 20;
 /**
  * A heading, what a row shows under it, and how that is set.
  * @template Item
- * @typedef {[string, (item: Item) => Child, ("number" | "prose" | "tools")?]} Column
+ * @typedef {[string, (item: Item) => Child, ("number" | "prose" | "buttons")?]} Column
  */
 
 /**

@@ -79,7 +79,12 @@ function keepingFocus(element, redraw) {
   (successor ?? element).focus({ preventScroll: true });
 }
 
-/** @param {Element} control */
+/** A button whose label changes is given a name. @param {Element} control */
 function identity(control) {
-  return control.getAttribute("href") ?? control.ariaLabel ?? control.textContent;
+  return (
+    control.getAttribute("name") ??
+    control.getAttribute("href") ??
+    control.ariaLabel ??
+    control.textContent
+  );
 }

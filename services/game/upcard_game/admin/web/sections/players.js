@@ -48,7 +48,7 @@ export function drawPlayers({ query, signal }) {
       const firsts = items.filter(
         (round) => items.find((each) => each.player_id === round.player_id) === round,
       );
-      const columns = [ROUND.player, ROUND.table, ROUND.started, ROUND.id];
+      const columns = [ROUND.player, ROUND.table, ROUND.finished, ROUND.id];
       return [listing("Players", columns, firsts.slice(0, LATEST_SHOWN), "Nobody has played yet.")];
     },
   );
@@ -85,7 +85,14 @@ function drawPlayer(id, signal) {
     signal,
     () => read("/rounds", { player_id: id, limit: 5 }),
     (/** @type {Page<RoundSummary>} */ { items }) => {
-      const columns = Object.values(ROUND).filter((column) => column !== ROUND.player);
+      const columns = [
+        ROUND.id,
+        ROUND.started,
+        ROUND.table,
+        ROUND.state,
+        ROUND.staked,
+        ROUND.payout,
+      ];
       return [listing("Latest rounds", columns, items, "None.")];
     },
   );

@@ -68,7 +68,7 @@ function limitColumns(id, then) {
     ["In force", (limit) => amount(limit.amount, limit.currency), "number"],
     ["Used in 24 hours", ({ used, currency }) => amount(used, currency), "number"],
     ["Pending", (limit) => limit.next_at && badge(pending(limit), "warning")],
-    ["Controls", lifter, "tools"],
+    ["Controls", lifter, "buttons"],
   ];
 }
 

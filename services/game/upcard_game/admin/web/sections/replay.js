@@ -115,7 +115,7 @@ function recordOf({ at_ms, staked, args, events }, { currency }) {
   );
   return [
     details({
-      "Into the round": `${(at_ms / 1000).toFixed(1)} s`,
+      "Time (UTC)": new Date(at_ms).toISOString().slice(11, 23),
       "Staked so far": amount(staked, currency),
       Arguments: pairs(args ?? {}),
     }),

@@ -21,6 +21,7 @@ export function roundState({ status, forced }) {
 export const ROUND = {
   id: ["Round", ({ id }) => roundLink(id)],
   started: ["Started (UTC)", ({ created_at }) => time(created_at)],
+  finished: ["Finished (UTC)", ({ finished_at }) => finished_at && time(finished_at)],
   player: ["Player", ({ player_id }) => playerLink(player_id)],
   table: ["Table", ({ table }) => tableTitle(table)],
   state: ["State", roundState],

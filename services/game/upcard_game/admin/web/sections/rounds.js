@@ -20,7 +20,7 @@ export function drawRounds({ query, signal }) {
   const found = pagedListing(signal, {
     name: "Rounds",
     read: (page) => read("/history/rounds", { ...asked(), ...page }),
-    columns: Object.values(ROUND),
+    columns: Object.values(ROUND).filter((column) => column !== ROUND.started),
     whenEmpty: "No finished round matches.",
   });
   return [

@@ -76,7 +76,7 @@ function card(series) {
 function verdict({ alarm, rtp, band_low, points }) {
   if (band_low === null) {
     const why =
-      "Nothing bounds what the best player can win here, as when a deck lasts and can be counted, so no alarm watches this table.";
+      "No bound on best play is known here (a lasting deck can be counted, for one), so there is no band and no alarm.";
     return ["Not watched", "plain", why];
   }
   if (alarm)
@@ -92,5 +92,5 @@ function verdict({ alarm, rtp, band_low, points }) {
   }
   if (rtp < band_low)
     return ["Below the band", "plain", "Poor play lowers the return, so this raises no alarm."];
-  return ["In the band", "good", "Luck explains the gap."];
+  return ["In the band", "good", "The gap is no more than luck can explain."];
 }

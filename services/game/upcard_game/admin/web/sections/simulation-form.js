@@ -124,7 +124,7 @@ function values(text) {
  */
 function wholeNumber(name, typed) {
   const text = typed.trim();
-  if (!text) return undefined;
+  if (!text) return null;
   const number = Number(text.replace(/[,_ ]/g, ""));
   if (WHOLE_NUMBER.test(text) && Number.isSafeInteger(number)) return number;
   throw invalid(`${name}: write a whole number such as 1000000 or 1e6, not “${text}”.`);

@@ -41,7 +41,8 @@ function allPlay({ play_closed }, then) {
     : row(badge("Open", "good"), note("Rounds can start at every table that is open below."));
   const label = `${play_closed ? "Open" : "Close"} all play`;
   const onPress = () => switchOver("/play", "all play", play_closed, then);
-  return panel("All play", [button({ label, kind: "small", onPress })], state);
+  const control = Object.assign(button({ label, kind: "small", onPress }), { name: "*" });
+  return panel("All play", [control], state);
 }
 
 /**
@@ -57,7 +58,8 @@ function columns({ play_closed, closed_tables }, then) {
     const barred = Object.keys(stakes).filter((currency) => !open_in.includes(currency));
     return twoLines(
       open ? badge(`Open in ${open_in.join(", ")}`, "good") : badge("Not offered"),
-      barred.length > 0 && `Not in ${barred.join(", ")}: best play may beat the house`,
+      barred.length > 0 &&
+        `Not in ${barred.join(", ")}: best play is not known to return under 100%`,
     );
   }
 
@@ -67,15 +69,14 @@ function columns({ play_closed, closed_tables }, then) {
     const label = isClosed ? "Open" : "Close";
     const onPress = () => switchOver(`/tables/${segment(id)}`, title, isClosed, then);
     const made = button({ label, kind: "small", onPress });
-    made.ariaLabel = `${label} ${title}`;
-    return made;
+    return Object.assign(made, { name: id, ariaLabel: `${label} ${title}` });
   }
 
   return [
     ["Table", ({ title, id, game }) => twoLines(title, `${id} · ${game}`)],
     ["State", state],
     ["RTP", ({ rtp, rtp_method }) => rtp !== null && twoLines(percent(rtp), rtp_method), "number"],
-    ["Controls", control, "tools"],
+    ["Controls", control, "buttons"],
   ];
 }
 

@@ -24,7 +24,7 @@ export function drawUnsettled({ signal }) {
     const last =
       status === "settling"
         ? ROUND.payout
-        : ["Controls", (round) => voidButton(round, found.refresh), "tools"];
+        : ["Controls", (round) => voidButton(round, found.refresh), "buttons"];
     /** @type {Column<OwnedRound>[]} */
     const times = [["Last move (UTC)", ({ moved_at }) => time(moved_at)]];
     if (status === "open")

@@ -1,0 +1,66 @@
+"""The back office, as a member of staff uses it."""
+
+from playwright.sync_api import expect
+
+
+class Office:
+    def __init__(self, page):
+        self.page = page
+
+    def offer_key(self, key):
+        self.page.get_by_label("Operator or analyst key").fill(key)
+        self.page.keyboard.press("Enter")
+
+    def sign_in(self, key):
+        self.offer_key(key)
+        expect(self.page.get_by_role("navigation")).to_be_visible()
+        expect(self.page.locator("[aria-busy]")).to_have_count(0)
+        return self
+
+    def expect_section(self, title):
+        """Waits until all of it has been read, with no error."""
+        expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
+        expect(self.page.locator("[aria-busy]")).to_have_count(0)
+        expect(self.page.get_by_role("alert")).to_have_count(0)
+
+    def choose(self, title):
+        self.page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
+        self.expect_section(title)
+
+    def visit(self, place):
+        self.page.evaluate("(place) => (location.hash = `#/${place}`)", place)
+
+    def find(self, text):
+        self.page.get_by_label("Find a player or round").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def panel(self, title):
+        heading = self.page.get_by_role("heading", name=title, exact=True)
+        return self.page.locator("section.panel").filter(has=heading)
+
+    def rows(self, name):
+        return self.page.get_by_role("table", name=name, exact=True).locator("tbody tr")
+
+    def press(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def fill(self, within, **by_label):
+        for label, text in by_label.items():
+            within.get_by_label(label).fill(text)
+
+    def ask(self, opener, verb, reason="A test", **by_label):
+        """Fills in a control's dialog and sends it."""
+        self.press(opener)
+        dialog = self.page.get_by_role("dialog")
+        self.fill(dialog, **by_label, Reason=reason)
+        self.press(verb, dialog)
+        return dialog
+
+    def control(self, opener, verb, **more):
+        expect(self.ask(opener, verb, **more)).to_have_count(0)
+
+    def save(self, name):
+        """The text of the file that a button saves."""
+        with self.page.expect_download() as download:
+            self.press(name)
+        return download.value.path().read_text("utf-8-sig")

@@ -1,0 +1,411 @@
+"""The back office in Chromium: who sees what, the reports, and the controls."""
+
+import csv
+import json
+import re
+import secrets
+from contextlib import contextmanager
+from datetime import date, timedelta
+
+import psycopg
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.back_office import Office
+from tests.support.http import eventually
+
+FOR_ANALYSTS = ["Live RTP", "Daily totals", "Simulations"]
+FOR_OPERATORS_ONLY = {
+    "players": "Players",
+    "rounds": "Rounds",
+    "unsettled": "Unsettled rounds",
+    "reconciliation": "Reconciliation",
+    "tables": "Tables",
+    "audit": "Audit trail",
+}
+TWENTY_AGAINST_EIGHTEEN = "TS TH KD 8C"
+
+
+@pytest.fixture
+def enter(open_page, platform):
+    def enter(place="", role="operator", **options):
+        page = open_page(f"{platform.url}/admin#/{place}", **options)
+        return Office(page).sign_in(platform.keys[role])
+
+    return enter
+
+
+@pytest.fixture
+def operator(platform):
+    return platform.client("game", "operator")
+
+
+@contextmanager
+def planted(platform, change, undoing):
+    with psycopg.connect(platform.info["database_url"], autocommit=True) as connection:
+        connection.execute(change)
+        try:
+            yield
+        finally:
+            connection.execute(undoing)
+
+
+def recorded(operator, round):
+    eventually(lambda: operator.get(f"/v1/admin/history/rounds/{round['id']}").status == 200)
+    return round
+
+
+def csv_rows(text):
+    return list(csv.DictReader(text.splitlines()))
+
+
+def test_only_a_staff_key_opens_it_and_the_key_stays_in_its_tab(open_page, platform, axe):
+    page = open_page(f"{platform.url}/admin", failures=(401, 403))
+    office, key, asked = Office(page), platform.keys["operator"], []
+    page.on("request", lambda request: asked.append(request.url))
+    for wrong, cause in [
+        ("wrong", "not this platform's operator key"),
+        ("ключ", "plain letters"),
+        (platform.player().token, "not this platform's operator key"),
+    ]:
+        office.offer_key(wrong)
+        expect(page.get_by_role("alert").first).to_contain_text(cause)
+    assert axe(page) == []
+
+    office.sign_in(f" {key} ")
+    page.reload()
+    office.expect_section("Live RTP")
+    lasting = page.context.storage_state()
+    assert key not in json.dumps([lasting, asked, page.url, page.content()])
+    allowed = r"/(admin|web/|v1/admin/|v1/config$|v1/tables$)"
+    assert [url for url in asked if not re.match(allowed, url.removeprefix(platform.url))] == []
+
+    office.press("Sign out")
+    expect(page.get_by_label("Operator or analyst key")).to_be_focused()
+    assert key not in page.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_a_key_that_stops_working_locks_the_page_and_says_why(enter):
+    office = enter(failures=(401,))
+    office.page.route("**/v1/admin/**", lambda route: route.continue_(headers={}))
+    office.page.get_by_role("link", name="Daily totals").click()
+    expect(office.page.get_by_role("alert")).to_contain_text("no longer accepts that key")
+
+
+def test_an_analyst_sees_the_reports_and_nothing_of_any_player(enter):
+    office = enter(role="analyst")
+    expect(office.page.get_by_role("navigation").get_by_role("link")).to_have_text(FOR_ANALYSTS)
+    expect(office.page.get_by_role("search")).to_have_count(0)
+    for title in FOR_ANALYSTS:
+        office.choose(title)
+    for name in FOR_OPERATORS_ONLY:
+        office.choose("Live RTP")
+        office.visit(name)
+        office.expect_section("Nothing here")
+
+
+def test_every_section_opens_for_an_operator_and_passes_axe(enter, platform, operator, axe):
+    player = platform.player()
+    recorded(operator, player.play_one())
+    office = enter()
+    for title in [*FOR_ANALYSTS, *FOR_OPERATORS_ONLY.values()]:
+        office.choose(title)
+        assert axe(office.page) == [], title
+    office.page.set_viewport_size({"width": 375, "height": 700})
+    office.find(player.id)
+    office.expect_section(player.id)
+    assert office.page.evaluate("document.documentElement.scrollWidth") <= 375
+    office.press("Deposit")
+    assert axe(office.page) == []
+
+
+@pytest.mark.parametrize(("text", "exported"), [("=1+1", "'=1+1"), ("<i>&#%?", "<i>&#%?")])
+def test_a_player_id_stays_text_in_the_page_and_the_csv(enter, platform, operator, text, exported):
+    suffix = secrets.token_hex(3)
+    player = platform.player(player_id=text + suffix)
+    round = recorded(operator, player.play_one())
+    office = enter()
+    office.find(player.id)
+    office.expect_section(player.id)
+    office.control("Exclude", "Exclude", reason=text)
+
+    office.page.get_by_role("link", name="Their audit trail").click()
+    expect(office.rows("Audit trail").get_by_role("cell").nth(3)).to_have_text(player.id)
+    expect(office.rows("Audit trail").get_by_role("cell").nth(4)).to_have_text(text)
+    expect(office.page.locator("i")).to_have_count(0)
+    office.page.go_back()
+    office.page.get_by_role("link", name="All their rounds").click()
+    expect(office.rows("Rounds").get_by_role("link").last).to_have_text(player.id)
+    expect(office.page.locator("i")).to_have_count(0)
+    (row,) = csv_rows(office.save("Export CSV"))
+    assert (row["id"], row["player_id"]) == (round["id"], exported + suffix)
+
+
+def test_a_round_is_found_by_its_id_and_replayed_on_its_own_table(enter, platform, axe):
+    player = platform.player()
+    round = player.act(player.start(deck=TWENTY_AGAINST_EIGHTEEN).ok, "stand").ok
+    office = enter(failures=(404,))
+    page = office.page
+    office.find(round["id"].upper())
+    office.expect_section("Round")
+    expect(page.locator(".message")).to_contain_text("20")
+    expect(page.locator(".felt .card")).not_to_have_count(0)
+    expect(page.get_by_label("Steps").get_by_role("option")).to_have_text(["1. Start", "2. Stand"])
+    expect(office.panel("Classic")).to_contain_text("Payout20.00 CHIP")
+    office.press("Next")
+    expect(page.locator(".message")).to_have_attribute("data-tone", "win")
+    assert axe(page) == []
+    page.get_by_label("Steps").press("ArrowUp")
+    expect(page.locator(".message")).to_have_attribute("data-tone", "plain")
+
+    office.find(player.play_one("grid21", 0)["id"])
+    expect(page.locator(".felt .card")).to_have_count(16)
+    office.find("0" * 32)
+    expect(office.panel("Balance")).to_contain_text("no account under this id")
+    office.visit("rounds?id=missing")
+    expect(page.get_by_role("alert")).to_contain_text("not_found")
+
+
+def test_money_is_moved_in_major_units_and_shows_in_the_statement(enter, platform):
+    player = platform.player(balance=100, currency="EUR")
+    office = enter(f"players?id={player.id}", failures=(402,))
+    # As floats, 1.15 and 4.35 times 100 each fall just short of the whole number.
+    office.control("Deposit", "Deposit", Amount="1.15")
+    assert player.balance == 215
+
+    dialog = office.ask("Withdraw", "Withdraw", Amount="4.35")
+    expect(dialog.get_by_role("alert")).to_contain_text("The balance does not cover")
+    platform.deposit(player, 123_456)
+    office.press("Withdraw", dialog)
+    expect(office.rows("Statement").first).to_contain_text("EUR\u22124.351,232.36")
+    expect(office.panel("Balance")).to_contain_text("EUR1,232.36")
+    assert player.balance == 123_236
+
+
+def test_an_amount_is_read_exactly_or_refused_with_the_cause(enter):
+    cases = {
+        (" 1,250.5 ", 2): 125_050,
+        (".07", 2): 7,
+        ("9999999.99999999", 8): 999_999_999_999_999,
+        ("1,000", 0): 1000,
+        ("1,000", 3): "could mark thousands or decimals",
+        ("12,50", 2): "not an amount",
+        ("-5", 2): "not an amount",
+        ("1e3", 2): "not an amount",
+        ("1.000", 2): "has 2 decimals",
+        ("10000000000000.01", 2): "The largest amount is 10,000,000,000,000.00",
+    }
+    parse = """async (cases) => {
+        const { catalog } = await import("/admin/web/catalog.js");
+        const { parseAmount } = await import("/admin/web/parts/amounts.js");
+        return cases.map(([typed, decimals]) => {
+            catalog.config.currencies.TEST = { decimals };
+            try { return parseAmount(typed, "TEST"); } catch (error) { return error.message; }
+        });
+    }"""
+    results = enter().page.evaluate(parse, [list(case) for case in cases])
+    for (case, wanted), got in zip(cases.items(), results, strict=True):
+        assert wanted in str(got) if isinstance(wanted, str) else got == wanted, case
+
+
+def test_a_deposit_whose_answer_is_lost_is_made_once_when_sent_again(enter, platform):
+    player = platform.player(balance=100)
+    office = enter(f"players?id={player.id}", failures=("ERR_FAILED",))
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    office.page.route("**/v1/admin/transactions", lose_the_answer, times=1)
+    dialog = office.ask("Deposit", "Deposit", Amount="5")
+    expect(dialog.get_by_role("alert")).to_contain_text("The money may have moved")
+    office.press("Deposit", dialog)
+    expect(dialog).to_have_count(0)
+    assert player.balance == 600
+
+
+def test_a_part_that_cannot_be_read_says_so_and_leaves_the_rest_working(enter, platform):
+    player = platform.player()
+    office = enter(failures=(502,))
+    office.page.route("**/balances", lambda route: route.fulfill(status=502), times=1)
+    office.find(player.id)
+    expect(office.panel("Balance").get_by_role("alert")).to_contain_text("HTTP 502")
+    expect(office.panel("Exclusion")).to_contain_text("May play")
+    office.press("Try again")
+    expect(office.panel("Balance")).to_contain_text("1,000.00")
+
+
+def test_a_long_statement_is_read_a_page_at_a_time(enter, platform):
+    player = platform.player(balance=1)
+    for _ in range(20):
+        platform.deposit(player, 100)
+    office = enter(f"players?id={player.id}")
+    expect(office.rows("Statement")).to_have_count(20)
+    office.press("Older")
+    expect(office.rows("Statement")).to_contain_text(["+0.01"])
+    expect(office.page.get_by_role("button", name="Older")).to_be_focused()
+    office.page.get_by_label("Statement currency").select_option("EUR")
+    expect(office.panel("Statement")).to_contain_text("No entries")
+
+
+def test_a_player_is_excluded_and_readmitted_by_keyboard_and_with_a_reason(enter, platform):
+    player = platform.player()
+    office = enter(f"players?id={player.id}")
+    page = office.page
+    dialog = office.ask("Exclude", "Exclude", reason="  ", Until="2999-01-02T03:04")
+    expect(dialog.get_by_role("alert")).to_contain_text("Give a reason")
+    dialog.get_by_label("Reason").fill("Asked for a break")
+    page.keyboard.press("Enter")
+    expect(office.panel("Exclusion")).to_contain_text("Excluded" + "Until 2999-01-02 03:04:00 UTC")
+    assert player.start().refusal == (403, "player_excluded")
+
+    expect(page.get_by_role("button", name="Readmit")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.keyboard.type("The break is over")
+    page.keyboard.press("Tab")
+    page.keyboard.type("Support\n")
+    expect(office.panel("Exclusion")).to_contain_text("May play")
+    assert player.play_one()["status"] == "settled"
+    office.visit(f"audit?subject={player.id}")
+    expect(office.rows("Audit trail")).to_have_text(
+        [re.compile("Support.*Readmit.*The break is over"), re.compile("Exclude.*for a break")]
+    )
+
+
+def test_a_tighter_limit_holds_at_once_and_a_looser_one_shows_as_pending(enter, platform):
+    player = platform.player()
+    office = enter(f"players?id={player.id}")
+    office.control("Set a limit", "Set the limit", Amount="9.99")
+    office.control("Set a limit", "Set the limit", Amount="50")
+    expect(office.rows("Daily limits")).to_contain_text("9.99 CHIP0.00 CHIPRises to 50.00 CHIP at")
+    office.control("Lift the daily stake limit in CHIP", "Lift the limit")
+    expect(office.rows("Daily limits")).to_contain_text("9.99 CHIP0.00 CHIPEnds at")
+    assert player.start(stake=1000).refusal == (403, "limit_reached")
+
+
+def test_an_unsettled_round_is_listed_and_voiding_it_returns_the_stake(enter, platform):
+    player = platform.player()
+    round = player.start(deck=TWENTY_AGAINST_EIGHTEEN).ok
+    office = enter("unsettled")
+    listed = office.rows("In play").filter(has_text=player.id)
+    expect(listed).to_contain_text("10.00 CHIP")
+    office.control(f"Void round {round['id']}", "Void the round")
+    expect(listed).to_have_count(0)
+    assert (player.read(round)["status"], player.balance) == ("void", 100_000)
+
+
+@pytest.mark.parametrize(("name", "path"), [("Club", "tables/club"), ("all play", "play")])
+def test_a_table_or_all_play_is_closed_and_opened(enter, platform, operator, name, path):
+    player, office = platform.player(), enter("tables")
+    try:
+        office.control(f"Close {name}", f"Close {name}")
+        expect(office.rows("Tables").filter(has_text="Club")).to_contain_text("Closed")
+        assert player.start("club").refusal == (409, "table_closed")
+        expect(office.page.get_by_role("button", name=f"Open {name}")).to_be_focused()
+        office.control(f"Open {name}", f"Open {name}")
+        assert player.play_one("club")["status"] == "settled"
+    finally:
+        assert operator.post(f"/v1/admin/{path}/open", {"reason": "The test is over"}).ok
+
+
+def test_reconciliation_names_an_altered_balance(enter, platform):
+    player, office = platform.player(), enter("reconciliation")
+    alter = "UPDATE wallet.accounts SET balance = balance + {} WHERE player_id = '{}' AND kind = {}"
+    change, undoing = (alter.format(by, player.id, "'player'") for by in (7, -7))
+    with planted(platform, change, undoing):
+        office.press("Reconcile now")
+        found = office.rows("Differences").filter(has_text=player.id)
+        expect(found).to_contain_text(re.compile("Altered balance.*holds 100007"))
+    office.press("Reconcile now")
+    expect(office.page.locator(".panel").first).to_contain_text("No differences")
+
+
+@pytest.fixture
+def past_play(platform):
+    """Three days of 100,000 rounds of 1.00 EUR, at tables that have since been retired."""
+    sums = """
+        INSERT INTO history.hours
+        SELECT name, 'EUR', name, false, date_trunc('hour', now()) - days * interval '1 day',
+               100000, 1e7, 1e7, 1e7 * rtp, 5, 1e9, 1.3e9, 1e9 * (rtp - 1), 400, 0.99, ceiling
+        FROM generate_series(1, 3) days, (VALUES
+            ('old-fair', 0.99, 0.99), ('old-generous', 1.04, 0.99),
+            ('old-misplayed', 0.9, 0.99), ('old-countable', 1.04, NULL)
+        ) retired (name, rtp, ceiling)
+    """
+    with planted(platform, sums, """DELETE FROM history.hours WHERE "table" LIKE 'old-%'"""):
+        yield
+
+
+@pytest.mark.usefixtures("past_play")
+@pytest.mark.parametrize("role", ["operator", "analyst"])
+def test_live_rtp_is_plotted_in_its_band_with_any_alarm_first(enter, role):
+    office = enter(role=role)
+    expect(office.page.locator(".panel").first).to_contain_text(
+        "old-generous · EURAlarmLive104.00%"
+    )
+    for table, state, is_over_the_line in [
+        ("old-generous", "Alarm", True),
+        ("old-fair", "In the band", False),
+        ("old-misplayed", "Below the band", False),
+    ]:
+        card = office.panel(f"{table} · EUR")
+        expect(card.locator(".state")).to_have_text(state)
+        line = card.locator("polyline.threshold").get_attribute("points").rpartition(",")[2]
+        assert (float(card.locator("circle").get_attribute("cy")) < float(line)) is is_over_the_line
+    unwatched = office.panel("old-countable · EUR")
+    expect(unwatched).to_contain_text("no band and no alarm")
+    expect(unwatched.locator("polygon")).to_have_count(0)
+
+
+@pytest.mark.usefixtures("past_play")
+@pytest.mark.parametrize("role", ["operator", "analyst"])
+def test_daily_totals_take_in_the_last_day_and_export_what_is_shown(enter, role):
+    office = enter("daily?table=old-fair", role=role)
+    expect(office.rows("Days")).to_have_count(3)
+    first = date.fromisoformat(office.rows("Days").last.get_by_role("cell").first.inner_text())
+    second = first + timedelta(days=1)
+    office.page.get_by_label("First day").fill(str(first))
+    office.page.get_by_label("Last day").fill(str(second))
+    office.press("Show")
+    expect(office.rows("Totals").get_by_role("cell")).to_have_text(
+        ["EUR", "200,000", "200,000.00", "198,000.00", "1,999.90", "0.10"]
+    )
+    exported = [(row["day"], row["win"]) for row in csv_rows(office.save("Export CSV"))]
+    assert exported == [(str(second), "99995"), (str(first), "99995")]
+
+
+def test_an_analyst_compares_rules_and_reads_the_report_in_each_form(enter, axe):
+    office = enter("simulations", role="analyst", failures=(422,))
+    page = office.page
+    page.get_by_text("Change the rules").click()
+    office.fill(page, Rounds="2e4", Seed="7", decks="99", blackjack_pays="3:2, 6:5")
+    office.press("Start")
+    expect(page.get_by_role("alert")).to_contain_text("decks")
+    office.fill(page, decks="2")
+    office.press("Start")
+
+    report = page.frame_locator("iframe")
+    expect(report.locator("body")).to_contain_text("6:5", timeout=120_000)
+    # It is 36px only if the report's own styles got past this page's policy.
+    expect(report.locator("h1")).to_have_css("font-size", "36px")
+    assert axe(page) == []
+    saved = json.loads(office.save("Save JSON"))
+    assert (saved["seed"], saved["sweep"]) == (7, {"blackjack_pays": ["3:2", "6:5"]})
+    assert [(one["rounds"], one["rules"]["decks"]) for one in saved["results"]] == [(20_000, 2)] * 2
+    assert len(csv_rows(office.save("Save CSV"))) == 2
+    assert "<style>" in office.save("Save HTML")
+
+
+def test_an_operator_watches_a_simulation_and_cancels_it(enter, operator):
+    office = enter("simulations")
+    office.fill(office.page, Rounds="100,000,000,000")
+    office.press("Start")
+    office.page.wait_for_url(re.compile("id="))
+    try:
+        expect(office.page.get_by_role("progressbar")).to_be_visible()
+        office.press("Cancel")
+        expect(office.panel("Classic")).to_contain_text("Cancelled")
+    finally:
+        assert operator.delete(f"/v1/admin/simulations/{office.page.url.partition('id=')[2]}").ok
+    office.choose("Simulations")
+    expect(office.rows("Simulations").first).to_contain_text("Cancelled100,000,000,000")
