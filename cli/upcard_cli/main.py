@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from upcard.errors import BadInput, PluginFault
-from upcard_cli import admin, checking, jobs, play, rtp, running, sim
+from upcard_cli import admin, check, checking, jobs, play, rtp, running, sim
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -18,6 +18,7 @@ app.command(rich_help_panel="Play")(checking.verify)
 app.command(rich_help_panel="Analyse")(rtp.rtp)
 app.command(rich_help_panel="Analyse")(sim.sim)
 app.add_typer(jobs.app, name="jobs", rich_help_panel="Analyse")
+app.command(rich_help_panel="Analyse")(check.check)
 app.add_typer(admin.app, name="admin", rich_help_panel="Operate")
 app.add_typer(checking.config_app, name="config", rich_help_panel="Operate")
 app.command(rich_help_panel="Operate")(checking.reconcile)

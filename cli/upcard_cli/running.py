@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -65,11 +64,6 @@ def migrate(
     config = settings.config() if Service.GAME in chosen else None
     with migrations.locked(settings.database_url) as connection:
         for service in chosen:
-            if (
-                service is Service.SIM
-                and not (Path(__file__).parents[2] / "services/sim/upcard_sim/broker.py").exists()
-            ):
-                continue
             migrations.migrate(connection, service.value)
             if service is Service.SIM:
                 from upcard_sim import broker

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from bench.cluster import clean_environment, scratch_folder
 from tests.support.http import Client, Player, eventually
 from upcard_cli.launcher.parts import UPCARD
+from upcard_service.settings import load_config
 
 
 def upcard(*arguments, env=None, input=None, command=UPCARD):
@@ -20,6 +21,12 @@ def upcard(*arguments, env=None, input=None, command=UPCARD):
         text=True,
         timeout=300,
     )
+
+
+def only_tables(*kept):
+    """A tables file that hides the rest, which spares a first start from computing their returns."""
+    hidden = load_config(None).tables.keys() - kept
+    return "".join(f"tables.{name}.enabled = false\n" for name in sorted(hidden))
 
 
 class Platform:

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import time
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from types import FrameType
 
@@ -88,10 +87,9 @@ class _Platform:
         services = [
             parts.service_part(name, name, self._ports[name], environment, folder / "logs")
             for name in _SERVICES
-            if find_spec(f"upcard_{name}.app")
         ]
         worker = Part("worker", (*UPCARD, "worker"), environment, folder / "logs" / "worker.log")
-        self._launch([*services, *([worker] if find_spec("upcard_sim.worker") else [])])
+        self._launch([*services, worker])
         self._publish()
         print(self._greeting(), flush=True)
 

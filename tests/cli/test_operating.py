@@ -1,0 +1,80 @@
+"""`upcard play`, `admin` and `reconcile` against the running platform."""
+
+import json
+import secrets
+
+import psycopg
+
+from tests.support.http import Player
+from tests.support.platform import upcard
+from tests.support.rig import ELEVEN_WINS
+from upcard_cli.play import read_args
+
+
+def test_play_resumes_a_round_explains_a_wrong_move_and_pays(platform):
+    player = platform.demo_player()
+    player.start("strip", deck=ELEVEN_WINS)
+    run = platform.upcard("play", "strip", "--token", player.token, input="s\nsplit\nd\n0.001\nq\n")
+    assert run.returncode == 0
+    for said in (
+        "Game in progress",
+        "9H ??",
+        "could be stand or surrender",
+        "Only two cards of one value",
+        "Staked 20.00, paid 40.00. Balance 1020.00",
+        "Type a stake from 1.00 to 500.00",
+    ):
+        assert said in run.stdout
+
+
+def test_words_fill_a_moves_arguments_in_order():
+    cells = {"type": "array", "items": {"type": "integer"}}
+    schema = {"properties": {"sure": {"type": "boolean"}, "cells": cells}}
+    assert read_args(schema, ["yes", "1", "5"]) == {"sure": True, "cells": [1, 5]}
+
+
+def test_an_operator_funds_limits_excludes_and_voids(platform):
+    def admin(*arguments):
+        run = platform.upcard("admin", *arguments)
+        assert run.returncode == 0, run.stderr
+        return run.stdout
+
+    name, why = f"[b]{secrets.token_hex(4)} ?", ("--reason", "line\x1b[2Jone")
+    player = Player(platform.url, json.loads(admin("token", name))["token"], name)
+    admin("deposit", name, 5000, "--id", name, *why)
+    assert json.loads(admin("deposit", name, 5000, "--id", name, *why))["balance"] == 5000
+    round = player.start(deck=ELEVEN_WINS).ok
+    assert round["id"] in admin("rounds", "--status", "open", "--player", name)
+    admin("limits", name, "--daily-loss", 1500, *why)
+    assert player.start("club").refusal == (403, "limit_reached")
+    admin("exclude", name, *why)
+    admin("void", round["id"], *why)
+    assert "rollback" in admin("statement", name)
+    standing = json.loads(admin("player", name))
+    assert (standing["excluded"], standing["balances"][0]["balance"]) == (True, 5000)
+    assert "line\\x1b[2Jone" in admin("audit")
+
+
+def test_a_refusal_and_a_missing_platform_are_one_plain_line(platform, tmp_path):
+    refused = platform.upcard("admin", "close", "nowhere", "--reason", "x")
+    assert (refused.returncode, refused.stderr) == (
+        2,
+        "Error: There is no such table. (not_found)\n",
+    )
+    assert "No platform is running" in upcard("reconcile", "--data-dir", tmp_path).stderr
+
+
+def test_reconcile_exits_1_on_a_difference_and_0_without(platform):
+    player = platform.player()
+    alter = (
+        "UPDATE wallet.accounts SET balance = balance + %s WHERE player_id = %s AND kind = 'player'"
+    )
+    remote = {"UPCARD_URL": platform.url, "UPCARD_KEY": platform.keys["operator"]}
+    with psycopg.connect(platform.info["database_url"], autocommit=True) as database:
+        database.execute(alter, (7, player.id))
+        found = upcard("reconcile", "--json", env=remote)
+        database.execute(alter, (-7, player.id))
+    (difference,) = json.loads(found.stdout)["differences"]
+    assert (found.returncode, difference["kind"]) == (1, "altered_balance")
+    assert difference["player_id"] == player.id
+    assert platform.upcard("reconcile").returncode == 0
