@@ -58,14 +58,14 @@ def show(
     if wait:
         with display.progress_bar() as on_progress:
             job = simulations.follow(job, on_progress)
+    if report or wait:
+        files.write_reports(report or (), failure.result_of(job))
     if as_json:
         display.show_json(job)
     else:
         typer.echo(_progress(job))
         if job["result"]:
             display.show_result(job["result"])
-    if report or wait:
-        files.write_reports(report or (), failure.result_of(job))
 
 
 @app.command()

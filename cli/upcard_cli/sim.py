@@ -69,13 +69,16 @@ def sim(
         answer = _on_platform({"table": table, **asdict(request)}, data_dir, url, detach)
     else:
         answer = _on_cores(table, request, config, workers)
-    if as_json:
-        display.show_json(answer)
-    elif detach:
-        typer.echo(answer["id"])
-    else:
-        display.show_result(answer)
-    files.write_reports(report or (), answer)
+    try:
+        files.write_reports(report or (), answer)
+    finally:
+        # Neither a full disk nor a closed pipe may cost the other copy of a long run's result.
+        if as_json:
+            display.show_json(answer)
+        elif detach:
+            typer.echo(answer["id"])
+        else:
+            display.show_result(answer)
 
 
 def _on_cores(

@@ -66,11 +66,15 @@ def value(text: str) -> Json:
     """As a tables file or JSON would give it, except that text needs no quotes."""
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    for parse in (lambda: tomllib.loads(f"value = {text}")["value"], lambda: json.loads(text)):
+    for parse in (_toml_value, json.loads):
         with suppress(ValueError, TypeError, RecursionError):
             # The round trip turns away what only TOML has: dates, times and infinities.
-            return json.loads(json.dumps(parse(), allow_nan=False))
+            return json.loads(json.dumps(parse(text), allow_nan=False))
     return text
+
+
+def _toml_value(text: str) -> Json:
+    return tomllib.loads(f"value = {text}")["value"]
 
 
 def _pairs(assignments: Iterable[str] | None, flag: str, form: str) -> dict[str, str]:

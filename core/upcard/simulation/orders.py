@@ -64,6 +64,9 @@ def read_request(table: Table, request: Request) -> list[Order]:
     _require_distinct([variant for _, _, variant in variants])
     seed = secrets.randbelow(2**32) if request.seed is None else request.seed
     with blamed(table.game):
+        # Once for each strategy, since a game may take a second to derive one for each rule set.
+        for spec, varied in {spec: varied for varied, spec, _ in variants}.items():
+            table.game.strategy(varied.typed_rules, spec)
         rounds = request.rounds or _DEFAULT_CHUNKS * min(
             table.game.chunk_rounds(varied.typed_rules, spec) for varied, spec, _ in variants
         )
@@ -138,7 +141,7 @@ def _vary(
     swept_rules = {name: value for name, value in changes.items() if name != STRATEGY}
     with blamed(table.game):
         varied = table.with_rules(request.rules | swept_rules)
-    spec = read_strategy(varied, changes.get(STRATEGY, request.strategy))
+    spec = _spec(table.game, changes.get(STRATEGY, request.strategy))
     settled = varied.rules | {STRATEGY: _label(spec)}
     return varied, spec, {name: settled[name] for name in changes}
 

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 import pgmq
 import psycopg
 from celery import Celery
-from kombu import Queue
 
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
@@ -79,7 +78,7 @@ def _connection_settings(database_url: str, broker_url: str | None) -> JsonObjec
         "broker_host": "postgresql",
         "broker_transport": "upcard_sim.transport:Transport",
         "broker_transport_options": options,
-        "task_queues": [Queue(QUEUE, no_declare=True)],
+        "task_queues": {QUEUE: {"no_declare": True}},
     }
 
 

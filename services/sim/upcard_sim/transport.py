@@ -10,13 +10,15 @@ _LONGEST_WAIT_SECONDS = 0.25
 _CONNECT_SECONDS = 2
 
 
-class _Client(PGMQueue):
+class _Client(PGMQueue):  # type: ignore[no-untyped-call]
     def close(self) -> None:
         if self.pool is not None:
             self.pool.close()
 
 
-class Transport(kombu_pgmq.Transport):  # type: ignore[misc]
+class Transport(kombu_pgmq.Transport):
+    client: Any
+
     def _create_pgmq_client(self) -> PGMQueue:
         # Left to make its own pool, pgmq would drop the URL's options, `sslmode` among them.
         pool = ConnectionPool(
@@ -30,7 +32,7 @@ class Transport(kombu_pgmq.Transport):  # type: ignore[misc]
         )
         return _Client(pool=pool, conn_string=None, init_extension=False)
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         # Celery acknowledges tasks only between two of these calls, and fetches no more until then.
         wait_seconds = min(timeout or _LONGEST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS)
-        super().drain_events(connection, wait_seconds)
+        super().drain_events(connection, wait_seconds)  # type: ignore[no-untyped-call]

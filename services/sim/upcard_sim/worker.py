@@ -24,7 +24,7 @@ from upcard_sim.jobs import SQL
 from upcard_sim.machine import usable_cores
 from upcard_sim.shifts import Shifts
 
-DEFAULT_LEASE_SECONDS = 5
+DEFAULT_LEASE_SECONDS = 10
 _PATROL_SECONDS = 1
 # A shift that lasts this long is stuck in a plugin, and its process is replaced.
 _STUCK_SECONDS = 180

@@ -64,7 +64,7 @@ def net_results(result: Result) -> str:
     up = Scale(math.floor(rarest - 0.01), 0, _BOTTOM, _TOP)
     across = around([_middle(each) for each in bins], _LEFT, _RIGHT)
     canvas = Canvas(_HEIGHT, "The share of rounds with each net result")
-    _rule_across(canvas, [(up(tick), as_percent(10**tick)) for tick in up.ticks(8, 1)])
+    _rule_across(canvas, [(up(tick), _odds(round(-tick))) for tick in up.ticks(8, 1)])
     ticks = [(across(tick), f"{tick:+,g}" if tick else "0") for tick in across.ticks(20)]
     _label_below(canvas, ticks, "Net result of a round, in opening stakes")
     labelled: list[tuple[float, float]] = []
@@ -142,6 +142,10 @@ def _round_counts(across: Scale) -> list[tuple[float, str]]:
     counts = (step * 10**power for power in range(13) for step in (1, 2, 5))
     shown = (count for count in counts if across.low <= math.log10(count) <= across.high)
     return [(across(math.log10(count)), _short(count)) for count in shown]
+
+
+def _odds(zeros: int) -> str:
+    return as_percent(0.1**zeros) if zeros < 3 else f"1 in {_short(10**zeros)}"
 
 
 def _short(count: int) -> str:

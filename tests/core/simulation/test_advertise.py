@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.core.simulation.coin import TABLES, Coin
+from upcard.simulation import advertise
+from upcard.simulation.advertise import advertised_return
+
+UNKNOWN = {**dict.fromkeys(("rtp", "strategy", "method", "note", "upper_bound")), "by_strategy": {}}
+
+
+@pytest.fixture(autouse=True)
+def same_evidence_on_a_busy_machine(monkeypatch):
+    monkeypatch.setattr(advertise, "_BUDGET_SECONDS", 600)
+
+
+def coin(game=None, **rules):
+    table = TABLES["coin"].with_rules(rules)
+    return advertised_return(replace(table, game=game or table.game))
+
+
+def test_an_exact_return_is_its_own_bound():
+    assert coin(solved=True) == {
+        "rtp": 0.9,
+        "strategy": "flip",
+        "method": "exact",
+        "note": None,
+        "upper_bound": 0.9,
+        "by_strategy": {"double": 0.8},
+    }
+
+
+def test_a_simulated_bound_clears_a_plain_edge_and_not_a_fair_game():
+    found = coin()
+    assert found["method"] == "simulated"
+    assert 0.9 < found["upper_bound"] < 1 < coin(chance=50)["upper_bound"]
+
+
+def test_a_prize_too_rare_to_have_been_seen_still_raises_the_bound():
+    class Jackpot(Coin):
+        def max_payout(self, rules, stake):
+            return 10**6 * stake
+
+    assert coin(Jackpot())["upper_bound"] > 1
+
+
+def test_too_few_rounds_give_no_bound(monkeypatch):
+    monkeypatch.setattr(advertise, "_BUDGET_SECONDS", -1)
+    assert coin()["upper_bound"] is None
+
+
+def test_a_lasting_deck_has_a_figure_but_no_bound():
+    found = coin(solved=True, lasting=True)
+    assert (found["rtp"], found["upper_bound"]) == (0.9, None)
+
+
+def test_without_a_stake_or_a_best_strategy_nothing_is_known():
+    class Mystery(Coin):
+        best_strategy = None
+
+    assert advertised_return(TABLES["free-coin"]) == coin(Mystery()) == UNKNOWN

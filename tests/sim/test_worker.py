@@ -1,0 +1,143 @@
+"""Real Celery workers. Whatever befalls them, a seed gives the result that it gives locally."""
+
+import os
+import secrets
+import shutil
+import signal
+import socket
+
+import psycopg
+import pytest
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from tests.core.simulation.coin import simulate, timeless
+from tests.support.http import eventually
+from upcard.config import read_config
+from upcard.discovery import discover
+from upcard.errors import BadInput
+from upcard_cli.launcher import parts
+from upcard_sim import broker
+
+ROUNDS = 10_000
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return timeless(simulate(rounds=ROUNDS))
+
+
+@pytest.fixture(params=["pgmq", "redis"])
+def broker_url(request, tmp_path):
+    if request.param == "pgmq":
+        yield None
+        return
+    if shutil.which("redis-server") is None:
+        pytest.skip("redis-server is not installed, so the Redis broker is not tested")
+    (port,) = parts.free_ports(1)
+    command = ("redis-server", "--bind", parts.LOOPBACK, "--port", str(port), "--save", "")
+    server = parts.Part("redis", command, os.environ, tmp_path / "redis.log", lambda: listens(port))
+    try:
+        server.start()
+        parts.wait_until_ready([server])
+        yield f"redis://{parts.LOOPBACK}:{port}/0"
+    finally:
+        server.kill()
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex((parts.LOOPBACK, port)) == 0
+
+
+def held_in_mid_chunk(lab, processes, **environment):
+    """Starts a worker, and returns it with its gate once every process waits there."""
+    gate = lab.folder / "gate"
+    gate.mkdir()
+    worker = lab.start_worker(processes, COIN_GATE=str(gate), **environment)
+    eventually(lambda: len(list(gate.iterdir())) == processes, 120)
+    return worker, gate
+
+
+def test_one_killed_worker_then_four_with_spare_messages_change_no_digit(
+    open_lab, broker_url, expected
+):
+    lab = open_lab(broker_url)
+    job_id = lab.submit(rounds=ROUNDS)
+    worker, _ = held_in_mid_chunk(lab, 1, UPCARD_LEASE_SECONDS="2")
+    worker.kill()
+    assert 0 < lab.job(job_id)["rounds_done"] < ROUNDS
+    broker.wake(lab.celery, 10)
+    lab.start_worker(4)
+    assert lab.result(job_id) == expected
+
+
+def test_a_killed_pool_process_is_replaced(lab, expected):
+    job_id = lab.submit(rounds=ROUNDS)
+    _, gate = held_in_mid_chunk(lab, 2, UPCARD_LEASE_SECONDS="2")
+    os.kill(int(next(gate.iterdir()).name), signal.SIGKILL)
+    shutil.rmtree(gate)
+    assert lab.result(job_id) == expected
+
+
+def test_sigterm_stores_the_chunk_in_hand_and_exits(lab, expected):
+    job_id = lab.submit(rounds=ROUNDS)
+    worker, gate = held_in_mid_chunk(lab, 1, UPCARD_LEASE_SECONDS="3600")
+    os.killpg(worker.pid, signal.SIGTERM)
+    shutil.rmtree(gate)
+    eventually(lambda: not worker.is_running, 120)
+    lab.work()
+    assert lab.result(job_id) == expected
+
+
+def test_a_worker_finds_a_job_whose_messages_were_lost_and_shows_that_it_lives(lab, expected):
+    job_id, heartbeat = lab.submit(rounds=ROUNDS), lab.folder / "alive"
+    assert lab.database.run("DELETE FROM pgmq.q_upcard_simulations") > 0
+    lab.start_worker(1, UPCARD_HEARTBEAT_FILE=str(heartbeat))
+    assert lab.result(job_id) == expected
+    heartbeat.unlink()
+    eventually(heartbeat.exists, 60)
+
+
+def test_a_worker_outlives_the_loss_of_its_connections(lab, expected):
+    job_id = lab.submit(rounds=ROUNDS)
+    _, gate = held_in_mid_chunk(lab, 1, UPCARD_LEASE_SECONDS="2", PGAPPNAME="cut-off")
+    cut = (
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'cut-off'"
+    )
+    assert lab.database.run(cut) >= 2
+    shutil.rmtree(gate)
+    assert lab.result(job_id) == expected
+
+
+def test_a_kernel_gives_the_same_digits_on_celery_and_on_one_or_four_local_workers(lab):
+    table = read_config(discover()).table("parlour-normal")
+    request = {"rounds": 2_000_000, "strategy": "stick-on:17"}
+    local = timeless(simulate(table, workers=1, **request))
+    job_id = lab.submit(table=table.id, **request)
+    lab.start_worker(2)
+    assert local["method"] == "kernel"
+    assert timeless(simulate(table, workers=4, **request)) == local == lab.result(job_id)
+
+
+def test_pgmq_installs_again_and_again_for_an_ordinary_role(open_lab, database_url):
+    role, password = f"role_{secrets.token_hex(4)}", "it's a pass/word@"
+    with psycopg.connect(database_url, autocommit=True) as admin:
+        admin.execute(f"CREATE ROLE {role} LOGIN PASSWORD $${password}$$")
+        admin.execute(
+            f"GRANT CREATE ON DATABASE {conninfo_to_dict(database_url)['dbname']} TO {role}"
+        )
+    url = make_conninfo(database_url, user=role, password=password)
+    broker.prepare(url, None)
+    lab = open_lab(url=url)
+    lab.submit()
+    assert lab.database.all("SELECT FROM pgmq.q_upcard_simulations")
+
+
+def test_a_job_is_accepted_while_the_broker_is_down(open_lab):
+    lab = open_lab(f"redis://{parts.LOOPBACK}:{parts.free_ports(1)[0]}/0")
+    assert lab.job(lab.submit())["status"] == "queued"
+
+
+def test_an_unknown_kind_of_broker_is_refused(database_url):
+    with pytest.raises(BadInput, match="must start with one of pgmq://"):
+        broker.prepare(database_url, "sqla+postgresql://localhost/queue")
