@@ -20,7 +20,11 @@ Parameters: TypeAlias = Mapping[str, Any] | None
 Connection: TypeAlias = psycopg.Connection[DictRow]
 
 _WAIT_SECONDS = 2
-_SESSION = "SET timezone = 'UTC'; SET statement_timeout = '20s'; SET jit = off"
+_SESSION = (
+    "SET timezone = 'UTC'; SET statement_timeout = '20s'; SET jit = off;"
+    # A replica whose machine vanishes would otherwise keep its locks until TCP gave up, hours on.
+    " SET idle_in_transaction_session_timeout = '20s'"
+)
 
 
 def load_queries(package: str, file: str = "queries.sql") -> dict[str, str]:
@@ -95,17 +99,26 @@ class Database:
         try:
             connection = self._pool.getconn()
             yield connection
-        except (
-            psycopg.OperationalError,
-            psycopg.errors.ReadOnlySqlTransaction,
-        ) as error:
-            if connection is not None and (connection.broken or error.sqlstate == "25006"):
-                # After a restart or a failover, every idle connection is as useless as this one.
+        except psycopg.Error as error:
+            if connection is not None and _is_spent(connection, error):
+                # Every idle connection is likely to be as useless as this one.
                 self._pool.drain()
+            elif not isinstance(error, psycopg.OperationalError):
+                raise
             raise Refusal(Code.DATABASE_UNAVAILABLE) from error
         finally:
             if connection is not None:
                 self._pool.putconn(connection)
+
+
+def _is_spent(connection: Connection, error: psycopg.Error) -> bool:
+    """After a restart, a failover, or a migration that changed a prepared statement's columns."""
+    return (
+        connection.broken
+        or isinstance(error, psycopg.errors.ReadOnlySqlTransaction)
+        # Its SQLSTATE is shared with other faults, and its message may be translated.
+        or error.diag.source_function == "RevalidateCachedQuery"
+    )
 
 
 def _configure(connection: Connection) -> None:
