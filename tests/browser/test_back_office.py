@@ -402,8 +402,13 @@ def test_an_operator_watches_a_simulation_and_cancels_it(enter, operator):
     office.press("Start")
     office.page.wait_for_url(re.compile("id="))
     try:
-        expect(office.page.get_by_role("progressbar")).to_be_visible()
-        office.press("Cancel")
+        office.page.get_by_role("button", name="Cancel").focus()
+        progress = office.page.get_by_role("progressbar")
+        expect(progress).not_to_have_attribute(
+            "value", progress.get_attribute("value"), timeout=120_000
+        )
+        # The focus has outlasted the redrawing.
+        office.page.keyboard.press("Enter")
         expect(office.panel("Classic")).to_contain_text("Cancelled")
     finally:
         assert operator.delete(f"/v1/admin/simulations/{office.page.url.partition('id=')[2]}").ok

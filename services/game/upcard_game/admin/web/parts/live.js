@@ -2,6 +2,7 @@
 /** @import { Child } from "/web/kit/dom.js" */
 import { button } from "/web/kit/button.js";
 import { el } from "/web/kit/dom.js";
+import { sleep } from "/web/kit/pace.js";
 import { faultNote } from "./faults.js";
 import { note } from "./layout.js";
 
@@ -28,6 +29,8 @@ export function live(signal, read, draw, againAfterMs) {
     const isWanted = () => thisTurn === turn && !signal.aborted;
     try {
       const data = await read();
+      // A click is lost if its target is redrawn between the press and the release.
+      while (content.matches(":active")) await sleep(50);
       if (isWanted()) keepingFocus(element, () => show(data));
     } catch (error) {
       if (isWanted()) keepingFocus(element, () => fail(error));
@@ -73,7 +76,7 @@ function keepingFocus(element, redraw) {
   const focused = document.activeElement;
   const hadFocus = element.contains(focused);
   redraw();
-  if (!focused || !hadFocus || focused.isConnected) return;
+  if (!focused || !hadFocus || focused === document.activeElement) return;
   const controls = /** @type {HTMLElement[]} */ ([...element.querySelectorAll(FOCUSABLE)]);
   const successor = controls.find((control) => identity(control) === identity(focused));
   (successor ?? element).focus({ preventScroll: true });

@@ -62,6 +62,7 @@ function card(series) {
       `${meaning} `,
       isRaised &&
         `The band lies round ${percent(ceiling_rtp)}, the most that best play may return. `,
+      el("br"),
       `Rules ${series.rules_hash.slice(0, 8)}, last played ${timeText(series.hour).slice(0, 10)}.`,
     ),
   );

@@ -1,5 +1,6 @@
 /** Asks for a simulation. Several values for a rule, or several strategies, make a comparison. */
 /** @import { JsonObject } from "/web/contract.js" */
+import { button } from "/web/kit/button.js";
 import { field } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
 import { invalid, send } from "../api.js";
@@ -77,7 +78,10 @@ export function simulationForm() {
         field("Strategy chart (CSV)", chart),
       ),
     ),
-    row(submitButton("Start")),
+    row(
+      submitButton("Start"),
+      button({ label: "Clear", kind: "quiet", onPress: () => go("simulations") }),
+    ),
   );
 }
 
