@@ -36,9 +36,7 @@ export class Autoplay {
       this.#isRunning
         ? this.#askToStop()
         : openAutoplayPanel(this.#host, (plan) => this.#run(plan));
-    this.#host
-      .addTool({ label: "Auto", icon: "repeat", onPress })
-      .setAttribute("aria-label", "Autoplay");
+    this.#host.addTool({ label: "Autoplay", icon: "repeat", onPress });
     this.#host.moves.append(this.#strip);
   }
 

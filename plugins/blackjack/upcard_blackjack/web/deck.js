@@ -8,7 +8,7 @@ import { Card, cardName, count, DECK, el } from "/web/kit.js";
  */
 export function deckPage(seen, rules) {
   const cards = DECK.map((code) => {
-    const { element } = new Card(code);
+    const { element } = new Card(code, "compact");
     if (seen.includes(code)) {
       element.classList.add("seen");
       element.setAttribute("aria-label", `${cardName(code)}, seen`);

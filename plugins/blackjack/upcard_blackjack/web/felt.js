@@ -45,7 +45,7 @@ export class Felt {
     const pays = el("strong", {}, `Blackjack pays ${rules.blackjack_pays.replace(":", " to ")}`);
     this.#print.replaceChildren(pays, dealerRule(rules));
     this.dealer = new HandView("dealer");
-    this.dealer.box.addEventListener("click", (event) => event.detail < 2 && this.#onTap("stand"));
+    this.dealer.box.addEventListener("click", () => this.#onTap("stand"));
     this.#play.replaceChildren(this.dealer.element);
     this.hands = [];
     this.#active = null;
@@ -59,7 +59,7 @@ export class Felt {
   show({ dealer, hands, active, insurance }) {
     this.#atOnce(() => {
       this.clear();
-      for (const code of dealer.cards) this.dealer.add(new Card(code, { mirrored: true }));
+      for (const code of dealer.cards) this.dealer.add(new Card(code, "mirrored"));
       this.dealer.setTotal(dealer.total);
       if (dealer.total > 21) this.dealer.mark("cross");
       hands.forEach(({ cards, total, stake, outcome }, place) => {
@@ -76,7 +76,7 @@ export class Felt {
 
   /** Sends a card from the top of the deck, face down. @param {HandView} hand */
   deal(hand) {
-    const card = new Card(null, { mirrored: hand === this.dealer });
+    const card = new Card(null, hand === this.dealer ? "mirrored" : "usual");
     put(card.element, this.#room().deck);
     hand.add(card);
     this.#arrange();
@@ -178,7 +178,7 @@ export class Felt {
       const below = (CARDS_IN_STACK - 1 - height) * STACK_STEP;
       put(card, { ...room.deck, x: room.deck.x - below, y: room.deck.y + below });
     });
-    this.#print.hidden = room.printY === null;
+    this.#print.hidden = !room.isRoomy && this.hands.some((hand) => hand.cards.length > 0);
     this.#print.style.top = `${room.printY}px`;
     this.dealer.element.setAttribute("aria-label", "Dealer's hand");
     this.dealer.place(layDealer(room, this.dealer.cards.length));

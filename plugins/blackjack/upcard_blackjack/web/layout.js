@@ -13,7 +13,8 @@
  * @property {number} dealerBottom
  * @property {number} playerTop
  * @property {number} spotY
- * @property {number | null} printY Where the felt's lettering goes, if there is room for it.
+ * @property {number} printY Where the felt's lettering goes.
+ * @property {boolean} isRoomy Whether the lettering fits between the hands.
  */
 
 export const CARD_ASPECT = 1.4;
@@ -30,6 +31,7 @@ const ROW_STEP = 0.62;
 const WIDEST_HAND_DISTANCE = 3.4;
 
 const MARGIN = 8;
+const MARGIN_SHARE = 0.025;
 const HAND_GAP = 8;
 const DECK_INSET = 20;
 const DECK_SCALE = 0.8;
@@ -51,11 +53,11 @@ export function measure({ width, height }, screen) {
   const isRoomy = height >= ROOMY_HEIGHT;
   const playerTop = middle + (isRoomy ? 38 : 4);
   return {
-    ...{ width, height, cardWidth, playerTop },
+    ...{ width, height, cardWidth, playerTop, isRoomy },
     deck: { x: DECK_INSET, y: DECK_INSET - 4, width: cardWidth * DECK_SCALE },
     dealerBottom: middle - (isRoomy ? 70 : 34),
     spotY: Math.min(height - (isRoomy ? 52 : 38), playerTop + 180),
-    printY: isRoomy ? middle - 32 : null,
+    printY: middle - 32,
   };
 }
 
@@ -90,7 +92,7 @@ export function layDealer(room, cardCount) {
  * @returns {HandLayout[]}
  */
 export function layPlayer(room, cardCounts, active) {
-  const across = room.width - 2 * MARGIN;
+  const across = room.width - 2 * Math.max(MARGIN, MARGIN_SHARE * room.width);
   const distance = Math.min(across / cardCounts.length, WIDEST_HAND_DISTANCE * room.cardWidth);
   return cardCounts.map((cardCount, place) => {
     const x = room.width / 2 + (place - (cardCounts.length - 1) / 2) * distance;

@@ -1,5 +1,5 @@
 /** The blackjack table. Totals, legal moves and money all come from the server. */
-/** @import { Host, TableView } from "/web/contract.js" */
+/** @import { Frame, Host, TableView } from "/web/contract.js" */
 /** @import { View } from "./view.js" */
 import { Autoplay } from "./autoplay.js";
 import { deckPage } from "./deck.js";
@@ -36,6 +36,12 @@ export function createTable(host) {
     if (!host.replaying) host.say("Bet to deal", detail);
   }
 
+  /** @param {Frame<View>} frame */
+  function tellTurn({ view, events }) {
+    const isInsuring = events.some(({ type }) => type === "insurance_offered");
+    if (view.active !== null) moves.tellTurn(turnWords(view, isInsuring));
+  }
+
   return {
     idle,
     pages: [{ title: "Deck", draw: () => deckPage(felt.seen(), host.rules()) }],
@@ -43,15 +49,14 @@ export function createTable(host) {
     offer: (round) => moves.offer(round),
     refused: (action, refusal) => moves.sayAtTurn(refusalWords(action, refusal)),
 
-    show({ view }) {
-      felt.show(view);
-      if (view.active !== null) moves.tellTurn(turnWords(view, false));
+    show(frame) {
+      felt.show(frame.view);
+      tellTurn(frame);
     },
 
     async animate(frame) {
       await director.play(frame);
-      const isInsuring = frame.events.some(({ type }) => type === "insurance_offered");
-      if (frame.view.active !== null) moves.tellTurn(turnWords(frame.view, isInsuring));
+      tellTurn(frame);
     },
 
     async conclude(round) {

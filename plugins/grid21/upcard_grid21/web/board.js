@@ -1,5 +1,5 @@
 /** The sixteen cards, and the clicks, drags and keys that pick them. */
-import { Card, cardName, el, offerFocus, setEnabled } from "/web/kit.js";
+import { Card, el, offerFocus, setEnabled } from "/web/kit.js";
 import { SIDE } from "./picking.js";
 import { rove } from "./roving.js";
 
@@ -13,6 +13,11 @@ export class Board {
       "button",
       { type: "button", class: "g21-cell", "data-cell": cell, tabindex: cell ? -1 : 0 },
       card.element,
+      el(
+        "span",
+        { class: "unseen" },
+        `row ${Math.floor(cell / SIDE) + 1}, column ${(cell % SIDE) + 1}`,
+      ),
     ),
   );
   element = el("div", { class: "g21-board", role: "group", "aria-label": "Grid" }, ...this.#cells);
@@ -51,11 +56,6 @@ export class Board {
     this.#cards.forEach((card, cell) => {
       const code = grid?.[cell] ?? null;
       if (card.code !== code) card.turn(code);
-      const place = `row ${Math.floor(cell / SIDE) + 1}, column ${(cell % SIDE) + 1}`;
-      this.#cells[cell].setAttribute(
-        "aria-label",
-        `${code ? cardName(code) : "face down"}, ${place}`,
-      );
     });
   }
 

@@ -65,7 +65,7 @@ export class HandList {
     if (shown === this.#shown) return;
     this.#shown = shown;
     const tokens = hands.map((cells, place) => {
-      const ranks = cells.map((cell) => grid[cell][0].replace("T", "10")).join(" ");
+      const ranks = cells.map((cell) => grid[cell][0].replace("T", "10")).join("·");
       const token = el(
         "button",
         { type: "button", tabindex: place ? -1 : 0 },

@@ -94,5 +94,9 @@ export function resultWords({ view, payout, staked }, money) {
     staked > 0 && (payout ? `Prize ${money(payout)}` : "No prize"),
   ];
   const tone = (payout ?? 0) > staked ? "win" : "plain";
-  return [`Game over: ${count(view.score, "point")}`, details.filter(Boolean).join(" · "), tone];
+  return [
+    `Game over: ${count(view.score, "point").replace(" ", "\u00a0")}`,
+    details.filter(Boolean).join(" · "),
+    tone,
+  ];
 }

@@ -76,7 +76,7 @@ async function examine(proof, round) {
     cards.join() === proof.dealt.flatMap((shoe) => shoe.cards).join() &&
     proof.client_seed === round.fairness.client_seed;
   const forced = Math.min(proof.forced_deck?.length ?? 0, cards.length);
-  const drawn = cards.slice(-CARDS_DRAWN).map((code) => new Card(code).element);
+  const drawn = cards.slice(-CARDS_DRAWN).map((code) => new Card(code, "compact").element);
   return [
     finding(
       isCommitted,

@@ -26,30 +26,35 @@ export function cardName([rank, suit]) {
   return `${NAMES[rank] ?? rank} of ${NAMES[suit]}`;
 }
 
+/**
+ * `mirrored` suits a fan that grows leftward. `compact` stays legible when the card is tiny.
+ * @typedef {"usual" | "mirrored" | "compact"} Look
+ */
+
 /** A card that can be turned over. The style sheet sets its size, through `--card-width`. */
 export class Card {
   /** @type {string | null} Null while it lies face down. */
   code = null;
   #face = el("div", { class: "card-face" });
-  #mirrored;
+  #look;
 
   /**
    * @param {string | null} [code]
-   * @param {{mirrored?: boolean}} [look] `mirrored` suits a fan that grows leftward.
+   * @param {Look} [look]
    */
-  constructor(code = null, { mirrored = false } = {}) {
+  constructor(code = null, look = "usual") {
     const symbol = el("span", { class: "card-symbol" }, options.backSymbol);
     const back = el("div", { class: "card-back" }, symbol);
     const sides = el("div", { class: "card-sides", "aria-hidden": "true" }, back, this.#face);
     this.element = el("div", { class: "card", role: "img" }, sides);
-    this.#mirrored = mirrored;
+    this.#look = look;
     this.turn(code);
   }
 
   /** @param {string | null} code Null turns it face down. */
   turn(code) {
     this.code = code;
-    this.#face.replaceChildren(code ? drawFace(code, this.#mirrored) : "");
+    this.#face.replaceChildren(code ? drawFace(code, this.#look) : "");
     this.element.setAttribute("aria-label", code ? cardName(code) : "face-down card");
     if (code) this.element.dataset.card = code;
     else delete this.element.dataset.card;
@@ -58,11 +63,11 @@ export class Card {
 
 /**
  * @param {string} code
- * @param {boolean} mirrored
+ * @param {Look} look
  */
-function drawFace([rank, suit], mirrored) {
+function drawFace([rank, suit], look) {
   const label = rank === "T" ? "10" : rank;
-  const cornerX = mirrored ? 82 : 18;
+  const cornerX = look === "mirrored" ? 82 : 18;
   /** @type {(x: number, y: number, size: number) => SVGElement} */
   const pip = (x, y, size) =>
     svg("path", {
@@ -84,7 +89,9 @@ function drawFace([rank, suit], mirrored) {
     );
   const centre = svg("g", { class: "card-centre" }, pip(50, 70, 46), text(50, 75, 18));
   const colour = "HD".includes(suit) ? "red" : "black";
-  return svg("svg", { viewBox: "0 0 100 140", class: colour }, corner(0), corner(180), centre);
+  const parts =
+    look === "compact" ? [text(50, 62, 64), pip(50, 100, 52)] : [corner(0), corner(180), centre];
+  return svg("svg", { viewBox: "0 0 100 140", class: colour }, ...parts);
 }
 
 /** Whichever of black and white stands out more. @param {string} colour */

@@ -34,14 +34,16 @@ export function chipsFor(limits, money) {
  * @param {Money} money
  */
 export function chipStack(amount, money) {
-  const stack = el("span", { class: "chip-stack", "aria-hidden": "true" });
+  const colours = [];
   let left = amount;
   for (const { value, colour } of denominations(money).reverse()) {
-    for (; left >= value && stack.childElementCount < TALLEST_STACK; left -= value) {
-      const chip = el("span", { class: "chip", "data-colour": colour });
-      chip.style.setProperty("--height", String(stack.childElementCount));
-      stack.append(chip);
-    }
+    for (; left >= value && colours.length < TALLEST_STACK; left -= value) colours.push(colour);
   }
-  return stack;
+  // The largest goes on top, where its colour says most about the amount.
+  const chips = colours.reverse().map((colour, height) => {
+    const chip = el("span", { class: "chip", "data-colour": colour });
+    chip.style.setProperty("--height", String(height));
+    return chip;
+  });
+  return el("span", { class: "chip-stack", "aria-hidden": "true" }, ...chips);
 }

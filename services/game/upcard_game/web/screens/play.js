@@ -132,9 +132,7 @@ class Play {
     const force = (deck) => this.driver.deal(this.betting.stake, deck);
     const canForce = this.player.currency === PLAY_CURRENCY;
     const onPress = () => openDeveloperMenu(host, module, canForce ? force : null);
-    stage
-      .addTool({ label: "Dev", icon: "code", onPress })
-      .setAttribute("aria-label", "Developer menu");
+    stage.addTool({ label: "Developer", icon: "code", onPress });
   }
 
   #update() {

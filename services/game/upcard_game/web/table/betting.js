@@ -97,7 +97,7 @@ export class Betting {
     const onPress = () => this.setStake(this.stake + value);
     const control = button({ label, key: String(place + 1), kind: "chip", onPress });
     control.dataset.colour = String(colour);
-    control.setAttribute("aria-label", `Add ${money(value)}`);
+    control.setAttribute("aria-label", `Add ${label}`);
     return { value, control };
   }
 

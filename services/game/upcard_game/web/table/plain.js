@@ -1,10 +1,13 @@
 /** The table of a game that ships none: its view laid out as it comes, and a button an action. */
-/** @import { Frame, Host, Round, TableView } from "../contract.js" */
+/** @import { Frame, Host, Money, Round, TableView } from "../contract.js" */
 import { button, offerFocus, setEnabled } from "../kit/button.js";
 import { Card, cardName, DECK } from "../kit/card.js";
 import { el } from "../kit/dom.js";
 import { humanize } from "../kit/words.js";
 import { argumentsForm } from "./arguments.js";
+
+// A view does not say which of its numbers are money, so their names have to.
+const MONEY_NAME = /(^|_)(amount|bet|cost|payout|pot|prize|rake|stake|staked)$/;
 
 /**
  * @param {Host} host
@@ -22,7 +25,7 @@ export function createTable(host) {
 
   /** @param {Frame} frame */
   function show({ view, events }) {
-    sheet.replaceChildren(draw(view));
+    sheet.replaceChildren(draw(view, host.money));
     const happened = events.map(({ type, card }) =>
       humanize(isCard(card) ? `${type}: ${cardName(card)}` : type),
     );
@@ -91,9 +94,10 @@ function isCard(value) {
 
 /**
  * @param {unknown} value
+ * @param {Money} money
  * @returns {HTMLElement}
  */
-function draw(value) {
+function draw(value, money) {
   if (isCard(value)) return cardRow([value]);
   if (
     Array.isArray(value) &&
@@ -103,10 +107,19 @@ function draw(value) {
     return cardRow(value);
   }
   if (Array.isArray(value) && value.length > 0)
-    return el("div", { class: "plain-list" }, ...value.map(draw));
+    return el("div", { class: "plain-list" }, ...value.map((each) => draw(each, money)));
   if (value && typeof value === "object" && !Array.isArray(value)) {
     const parts = Object.entries(value).map(([name, part]) =>
-      el("div", {}, el("dt", {}, humanize(name)), el("dd", {}, draw(part))),
+      el(
+        "div",
+        {},
+        el("dt", {}, humanize(name)),
+        el(
+          "dd",
+          {},
+          MONEY_NAME.test(name) && Number.isInteger(part) ? money(part) : draw(part, money),
+        ),
+      ),
     );
     return el("dl", {}, ...parts);
   }

@@ -1,0 +1,141 @@
+"""Reloads, lost replies, impatient fingers and empty pockets."""
+
+import json
+import secrets
+
+from playwright.sync_api import expect
+
+from tests.browser.seat import CAMERA, cards
+from tests.support.http import Player
+
+
+def test_a_reload_in_a_split_lays_the_cards_out_and_goes_on(sit):
+    seat = sit()
+    seat.deal("8S 9H 8D 8C TS 3D TD")
+    seat.press("SPLIT", "HOLD")
+    expect(seat.message).to_have_text("you have 11")
+    seat.page.reload()
+    expect(seat.dialog).to_contain_text("Game in progress")
+    assert (seat.now["dealer"]["cards"], cards(seat.now)) == ("9H ??", ["8S TS", "8D 3D"])
+    expect(seat.page.locator(".bj-hand.marked")).to_have_attribute("aria-label", "Your hand 2")
+    seat.press("Continue", "HIT")
+    assert seat.result()["message"] == "You win 40"
+    seat.expect_balance(1020)
+
+
+def test_a_reload_after_a_double_shows_the_opening_stake(sit):
+    seat = sit("strip")
+    seat.deal("5S 9H 6D 8C TS")
+    seat.press("DOUBLE")
+    assert seat.result()["message"] == "You win 40"
+    seat.page.reload()
+    expect(seat.page.locator("#stake")).to_have_text("10")
+    seat.expect_balance(1020)
+
+
+def test_a_request_whose_reply_is_dropped_is_sent_again_and_paid_for_once(sit):
+    seat = sit(failures=["ERR_FAILED"])
+    served = []
+
+    def drop_reply(route):
+        served.append(route.fetch(**seat.forcing(route)).status)
+        route.abort()
+
+    seat.page.route("**/v1/rounds", drop_reply, times=1)
+    seat.page.route("**/actions", drop_reply, times=1)
+    seat.decks.append("8S 9H 8D 8C TS 3D")
+    seat.deal("8S 9H 8D 8C TS 3D")
+    seat.wait_for_turn()
+    seat.expect_balance(990)
+    seat.press("SPLIT")
+    expect(seat.message).to_have_text("you have 18")
+    assert served == [201, 200]
+    assert [(round["step"], round["staked"]) for round in seat.rounds] == [(2, 2000)]
+    seat.expect_balance(980)
+
+
+def test_a_double_click_deals_once_and_hits_once(sit):
+    seat = sit()
+    seat.decks.append("2S 9H 3D 8C 4H 5H")
+    seat.stake_ten()
+    # Both clicks land before any reply can, as they do when the waits are not hurried.
+    twice = "button => { button.click(); button.click(); }"
+    seat.button("Deal").evaluate(twice)
+    seat.wait_for_turn()
+    seat.button("HIT").evaluate(twice)
+    expect(seat.message).to_have_text("you have 9")
+    seat.wait_for_turn()
+    assert [round["step"] for round in seat.rounds] == [2]
+    seat.expect_balance(990)
+
+
+def test_after_a_refused_split_it_is_the_players_turn_again(sit, platform):
+    seat = sit(failures=[402])
+    seat.deal("8S 9H 8D 8C")
+    seat.wait_for_turn()
+    owner = {"player_id": seat.player.id, "currency": "CHIP"}
+    withdrawal = {"id": secrets.token_hex(8), "kind": "withdrawal", "amount": 98_500, **owner}
+    assert platform.client("wallet", "operator").post("/v1/transactions", withdrawal).ok
+    seat.press("SPLIT")
+    expect(seat.message).to_have_text("Insufficient balance to split")
+    seat.expect_balance(5)
+    seat.press("HOLD")
+    assert seat.result()["message"] == "Dealer wins"
+
+
+def test_a_round_that_moved_on_in_another_tab_is_laid_out_afresh(sit):
+    seat = sit(failures=[409])
+    seat.deal("2S 9H 3D 8C 4H")
+    seat.wait_for_turn()
+    assert seat.player.act(seat.rounds[0], "hit").ok
+    seat.press("HOLD")
+    expect(seat.message).to_have_text("you have 9")
+    assert cards(seat.now) == ["2S 3D 4H"]
+
+
+def test_a_payout_that_is_not_yet_confirmed_is_waited_for(sit):
+    seat = sit()
+
+    def as_settling(route):
+        round = route.fetch(**seat.forcing(route)).json()
+        route.fulfill(status=201, json={**round, "status": "settling", "balance": None})
+
+    seat.page.route("**/v1/rounds", as_settling, times=1)
+    seat.deal("AS 9H KD 7C")
+    assert seat.result()["message"] == "Blackjack! 25"
+    assert {frame["balance"] for frame in seat.film if frame["message"] == "Settling…"} == {"990"}
+    seat.expect_balance(1015)
+
+
+def test_one_click_plays_and_a_player_out_of_chips_can_reset(open_page, platform):
+    page = open_page(platform.url, script=CAMERA)
+    page.get_by_role("link", name="Play Classic").click()
+    expect(page.locator("#balance")).to_have_text("1,000")
+    token = json.loads(page.evaluate("localStorage['upcard.demo']"))["token"]
+    player = Player(platform.url, token, None)
+
+    def lose(route):
+        body = {**route.request.post_data_json, "deck": ["5S", "AH", "6D", "KC"]}
+        route.continue_(post_data=json.dumps(body))
+
+    page.route("**/v1/rounds", lose)
+    deal = page.get_by_role("button", name="Deal")
+    page.get_by_role("button", name="Clear").click()
+    expect(deal).to_be_disabled()
+    page.get_by_role("button", name="Add 500").click()
+    expect(page.get_by_role("button", name="Add 1", exact=True)).to_be_disabled()
+    deal.click()
+    deal.click()
+    reset = page.get_by_role("button", name="Reset to 1,000 chips")
+    expect(reset).to_be_visible()
+    expect(deal).to_be_hidden()
+    assert (page.inner_text("#balance"), player.balance) == ("0", 0)
+    reset.click()
+    expect(deal).to_be_enabled()
+    assert (page.inner_text("#balance"), player.balance) == ("1,000", 100_000)
+
+
+def test_a_link_that_has_lapsed_does_not_fall_back_to_play_chips(open_page, platform):
+    page = open_page(f"{platform.url}/#token=lapsed", failures=[401])
+    expect(page.get_by_role("heading")).to_have_text("You are signed out")
+    assert "lapsed" not in page.url
