@@ -72,7 +72,7 @@ def _connection_settings(database_url: str, broker_url: str | None) -> JsonObjec
         options |= {"socket_connect_timeout": _CONNECT_SECONDS, "socket_timeout": 10}
         return {"broker_url": broker_url, "broker_transport_options": options}
     # Polling, since NOTIFY would have every connection drop and create a trigger on the queue.
-    options |= {"conn_string": url, "wait_time_seconds": 0, "polling_interval": 0.05}
+    options |= {"conn_string": url, "wait_time_seconds": 0, "polling_interval": 0.1}
     return {
         "broker_url": None,
         "broker_host": "postgresql",

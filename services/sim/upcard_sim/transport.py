@@ -1,5 +1,6 @@
 """kombu's pgmq transport, made to suit a worker that shares the platform's database."""
 
+import warnings
 from typing import Any
 
 from kombu.transport import pgmq as kombu_pgmq
@@ -8,6 +9,9 @@ from psycopg_pool import ConnectionPool
 
 _LONGEST_WAIT_SECONDS = 0.25
 _CONNECT_SECONDS = 2
+
+# kombu hides this notice too, but in a way that fails when two threads connect at once.
+warnings.filterwarnings("ignore", r"list_queues\(\) now returns", UserWarning)
 
 
 class _Client(PGMQueue):  # type: ignore[no-untyped-call]
