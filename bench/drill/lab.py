@@ -7,7 +7,8 @@ from bench.drill.tally import Surprise
 from upcard.moves import JsonObject
 from upcard_cli.launcher.parts import UPCARD, Part
 
-_JOB = {"table": "classic", "strategy": "basic", "rounds": 200_000_000}
+# Grid 21 needs no compiling, which would be most of a new worker's work on blackjack.
+_JOB: JsonObject = {"table": "grid21-prize", "strategy": "pace:1.5", "rounds": 200}
 _FIGURES = ("rounds", "rtp", "std_dev", "rtp_per_total_staked")
 _POLL_SECONDS = 0.05
 
