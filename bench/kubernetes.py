@@ -83,6 +83,7 @@ def _check(database: str, plane: ControlPlane, folder: Path) -> None:
             terminal.follow("Make the database")
         with Kubelet(plane, "upcard", folder).running() as node, _explaining(node):
             _check_release(terminal, node)
+            _check_faulty_upgrade(terminal, node)
             _check_other_samples(terminal)
     finally:
         postgres.stop()
@@ -111,6 +112,18 @@ def _check_release(terminal: Terminal, node: Node) -> None:
     terminal.follow("6. Let players back", page="backup.md")
     unclean = [name for name, pod in node.pods.items() if pod.exit_code and "http" in pod.ports]
     _require(not unclean, f"these did not stop cleanly: {unclean}")
+
+
+def _check_faulty_upgrade(terminal: Terminal, node: Node) -> None:
+    """A rule that does not exist must stop the new pods, and cost the old ones nothing."""
+    upgrade = guides.blocks("deployment.md", "Upgrade")[0].rstrip()
+    with _playing(f"http://{node.address('upcard-game', 8080)}", terminal.run(_OPERATOR_KEY)):
+        fault = "--set tables.classic.rules.dekcs=2 --timeout 30s"
+        _require("UPGRADE FAILED" in terminal.run(f"{upgrade} {fault} 2>&1 || true"), "it went in")
+        games = node.selected({"app.kubernetes.io/component": "game"})
+        _require(any("did you mean decks" in pod.log for pod in games), "no pod names the fault")
+        print("  A faulty upgrade stopped at its first pod, which names the fault")
+        terminal.follow("Roll back")
 
 
 def _check_other_samples(terminal: Terminal) -> None:

@@ -7,6 +7,8 @@ import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import psycopg
+
 from bench.cluster import scratch_folder
 from bench.deployment import chart, guides
 from bench.deployment.node import Node
@@ -16,6 +18,14 @@ from upcard_cli.launcher.postgres import LocalPostgres
 
 # Keeps what `kubectl create secret generic NAME` is given.
 KUBECTL = 'kubectl() { cat > "$4.env"; }\n'
+# No superuser, since managed services give none.
+ADMINISTRATOR = {"PGUSER": "administrator", "PGPASSWORD": "secret"}
+MAKE_ADMINISTRATOR = "CREATE USER administrator CREATEDB CREATEROLE PASSWORD 'secret'"
+
+
+def without_tables(*table_ids):
+    """Values that switch tables off. Computing their returns is most of the time to start."""
+    return {table_id: {"enabled": False} for table_id in table_ids}
 
 
 class Release:
@@ -29,7 +39,8 @@ class Release:
         """Runs a guide's commands as the database's administrator."""
         folders = [Path(sys.executable).parent, next(binaries.installed()).folder]
         path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
-        environment = {**guides.administrator(self.server.url), "PATH": path, **variables}
+        environment = {**guides.administrator(self.server.url), **ADMINISTRATOR}
+        environment |= {"PATH": path, **variables}
         return guides.run(KUBECTL + script, environment, self.folder)
 
     def secret(self, name):
@@ -102,6 +113,8 @@ def prepared_release():
         try:
             postgres.start()
             parts.wait_until_ready([postgres])
+            with psycopg.connect(server.url) as connection:
+                connection.execute(MAKE_ADMINISTRATOR)
             release = Release(folder, server)
             for heading in ("Make the keys", "Make the database"):
                 release.shell(*guides.blocks("deployment.md", heading))

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from bench.deployment import chart, guides
-from tests.helm.release import prepared_release
+from tests.helm.release import prepared_release, without_tables
 from tests.support.platform import upcard
 
 SMALL = {
@@ -15,6 +15,7 @@ SMALL = {
     "game": {"replicas": 1, "processes": 1},
     "wallet": {"replicas": 1},
     "worker": {"replicas": 0},
+    "tables": without_tables("high-limit", "strip", "club", "parlour-hard"),
 }
 LASTING_DECK = "parlour-normal"
 
@@ -47,7 +48,7 @@ def restored():
         player = release.player()
         player.play_one(LASTING_DECK)
         unused = {table: commitment(player, table) for table in ("classic", LASTING_DECK)}
-        open_round = leave_open(player, "strip")
+        open_round = leave_open(player, "parlour-easy")
         balance = player.balance
         release.shell(step("Back up"))
 

@@ -13,7 +13,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 
 from bench.deployment import chart
 from tests.helm.prometheus import scraping
-from tests.helm.release import prepared_release
+from tests.helm.release import prepared_release, without_tables
 from tests.helm.tools import require
 from tests.support.http import Client, Player, eventually
 from upcard_cli.launcher.parts import url_of
@@ -29,7 +29,8 @@ def release():
         # As in the middle of a rotation, when a Secret holds two keys.
         keys = release.folder / "upcard-keys.env"
         keys.write_text(re.sub(r"=(\w+)", r"=\1,next-\1", keys.read_text()))
-        release.apply(chart.render("external", drainSeconds=0))
+        tables = without_tables("strip", "club", "parlour-easy", "parlour-normal", "parlour-hard")
+        release.apply(chart.render("external", drainSeconds=0, tables=tables))
         yield release
 
 
@@ -74,7 +75,7 @@ def test_a_role_can_read_no_other_services_schema(release):
 def test_the_values_tables_are_served_without_demo_or_forced_deals(release):
     tables = {each["id"]: each for each in release.client().get("/v1/tables").ok["items"]}
     assert tables["high-limit"]["open_in"] == ["EUR"]
-    assert {table["game"] for table in tables.values()} == {"blackjack"}
+    assert tables.keys() == {"classic", "high-limit"}
     assert release.client().post("/v1/demo/players").status == 403
     assert release.player().start(deck="AS 9H KS 9D").status == 422
 
@@ -175,7 +176,7 @@ def test_every_query_of_the_dashboard_returns_data(release, prometheus):
     def all_have_had_data():
         player.play_one()
         queries.difference_update(list(filter(has_data, queries)))
-        print(queries)
+        print("Without data so far:", queries)
         return not queries
 
     eventually(all_have_had_data, 60)
