@@ -89,6 +89,9 @@ def test_missing_keys_fail_with_the_guides_command_to_make_them():
         ({"demo": {"enabled": "false"}}, "enabled"),
         ({"tables": {"classic": {"stakes": {"CHIP": {"min": 0.5, "max": 9}}}}}, "min"),
         ({"dev": True}, "dev"),
+        # Helm drops a default that is set to null, which would turn Grid 21 on.
+        ({"games": None}, "games"),
+        ({"games": {"grid21": None}}, "grid21"),
     ],
 )
 def test_bad_values_are_refused_by_name(values, message):
@@ -122,6 +125,11 @@ def test_tables_arrive_as_they_were_written():
     arrived = tomllib.loads(tables_file(render(None, **LEAST, tables=tables)))
     assert arrived == {"games": {"grid21": {"enabled": False}}, "tables": tables}
     assert type(arrived["tables"]["odd.one"]["stakes"]["EUR"]["max"]) is int
+
+
+def test_null_takes_a_table_away(rendered):
+    assert "high-limit" in tables_file(rendered("external"))
+    assert "high-limit" not in tables_file(render("external", tables={"high-limit": None}))
 
 
 def test_a_change_of_tables_rolls_the_pods_that_read_them_and_no_others(rendered):
