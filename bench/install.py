@@ -1,4 +1,4 @@
-"""Installs Upcard into empty environments, from its wheel and from its git URL, and plays a round."""
+"""Installs into empty environments, from the wheel and from a git URL, and plays a round."""
 
 import json
 import re

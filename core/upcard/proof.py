@@ -12,7 +12,7 @@ import msgspec
 from upcard.cards import DECK, Card
 from upcard.contract import AnyGame
 from upcard.errors import BadInput, IllegalMove, PluginFault
-from upcard.moves import Event, JsonObject, Move
+from upcard.moves import JsonObject, Move
 from upcard.referee import HOST_ACTIONS, START, Played, Position, Referee, read_move
 from upcard.stream import SEED_BYTES, FairStream, commitment
 
@@ -24,12 +24,14 @@ class Unproven(Exception):
 
 
 class ProvenStep(msgspec.Struct):
+    """Events and views stay unparsed, so that a game of thousands of moves takes little memory."""
+
     step: int
     action: str
     args: JsonObject
     at_ms: int
-    events: list[Event]
-    view: JsonObject
+    events: msgspec.Raw
+    view: msgspec.Raw
     staked: int
 
 
@@ -88,7 +90,7 @@ def verify(proof: Proof, games: Mapping[str, AnyGame]) -> None:
     exactly = game.version == proof.game_version
     for claimed, step, played in _replay(proof, game, shoes):
         for part, replayed in (("events", played.events), ("view", played.view)):
-            if not _agrees(getattr(step, part), replayed, exactly):
+            if not _agrees(msgspec.json.decode(getattr(step, part)), replayed, exactly):
                 raise Unproven(f"{_name(claimed, step)}: the seed gives other {part}")
         if step.staked != played.position.staked:
             raise Unproven(f"{_name(claimed, step)}: {played.position.staked} was staked")

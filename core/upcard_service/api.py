@@ -3,8 +3,10 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import msgspec
 from flask import Flask, Request, Response, request
@@ -25,6 +27,15 @@ _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"})
 _STARTED = "upcard.started"
 
 
+class _WholeReplies(Flask):
+    """granian sends a list in one write, and streams anything else at several times the cost."""
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+        body: Any = self.wsgi_app(environ, start_response)
+        with closing(body):
+            return list(body)
+
+
 class Api:
     def __init__(
         self,
@@ -33,7 +44,7 @@ class Api:
         database: Database,
         read_token: TokenReader | None = None,
     ) -> None:
-        self.app = Flask(f"upcard_{service}", static_folder=None)
+        self.app = _WholeReplies(f"upcard_{service}", static_folder=None)
         self.app.url_map.merge_slashes = False
         self.standard = Standard(service, database)
         self._doorman = Doorman(settings, read_token)

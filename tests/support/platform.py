@@ -24,7 +24,7 @@ def upcard(*arguments, env=None, input=None, command=UPCARD):
 
 
 def only_tables(*kept):
-    """A tables file that hides the rest, which spares a first start from computing their returns."""
+    """A tables file that hides the rest, so that a first start need not compute their returns."""
     hidden = load_config(None).tables.keys() - kept
     return "".join(f"tables.{name}.enabled = false\n" for name in sorted(hidden))
 

@@ -135,6 +135,11 @@ def test_deposits_stop_short_of_what_a_client_can_read_and_payouts_do_not(accoun
     assert account.send("payout", 10**15).ok["balance"] == 4 * 10**15 + 1000
 
 
+def test_a_misspelt_currency_is_refused_rather_than_shown_as_empty(account):
+    reply = account.operator.get(f"/v1/players/{account.id}/balances/eur")
+    assert reply.refusal == (422, "invalid_request")
+
+
 def test_the_statement_pages_newest_first_with_each_balance(account):
     account.send("stake", 100, "a")
     account.roll_back("a")

@@ -9,7 +9,7 @@ from upcard import proof
 from upcard.moves import JsonObject
 from upcard.stream import commitment
 from upcard_game.host import Host
-from upcard_game.rounds import MAX_STEPS, Round, Status, StepRecord
+from upcard_game.rounds import Round, Status, StepRecord
 from upcard_game.settlement import Progress
 from upcard_service.errors import Code, Refusal
 from upcard_service.schemas import page
@@ -63,25 +63,24 @@ def proof_of(host: Host, round: Round) -> JsonObject:
     if not _may_show_seed(round):
         hint = "Reshuffle the table to retire it." if round.is_finished else "Finish the round."
         raise Refusal(Code.SEED_IN_USE, f"{Code.SEED_IN_USE.detail} {hint}")
-    earlier = [_proven(host, each) for each in host.store.earlier_rounds(round)]
     with host.games.calling(round.game) as game:
-        draft = msgspec.convert(
-            {
-                **_proven(host, round),
-                "format": proof.FORMAT,
-                "game": round.game,
-                "game_version": round.game_version,
-                "table": round.table_id,
-                "rules": round.rules,
-                "decks": game.decks(msgspec.convert(round.rules, game.rules_type)),
-                "commitment": commitment(round.server_seed),
-                "server_seed": round.server_seed.hex(),
-                "client_seed": round.client_seed,
-                "earlier_rounds": earlier,
-                "dealt": [],
-            },
-            proof.Proof,
-        )
+        decks = game.decks(msgspec.convert(round.rules, game.rules_type))
+    draft = proof.Proof(
+        **_proven(host, round),
+        format=proof.FORMAT,
+        game=round.game,
+        game_version=round.game_version,
+        table=round.table_id,
+        rules=round.rules,
+        decks=decks,
+        commitment=commitment(round.server_seed),
+        server_seed=round.server_seed.hex(),
+        client_seed=round.client_seed,
+        earlier_rounds=[
+            proof.ProvenRound(**_proven(host, each)) for each in host.store.earlier_rounds(round)
+        ],
+        dealt=[],
+    )
     return asdict(replace(draft, dealt=proof.shoes_dealt(draft, game)))
 
 
@@ -94,7 +93,7 @@ def _proven(host: Host, round: Round) -> JsonObject:
     return {
         **{name: getattr(round, name) for name in names},
         "status": round.status.value,
-        "steps": [_replay_step(each) for each in host.store.steps(round.id, 0, MAX_STEPS + 1)],
+        "steps": host.store.proven_steps(round.id),
     }
 
 

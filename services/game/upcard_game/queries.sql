@@ -35,6 +35,10 @@ SELECT * FROM game.steps
 WHERE round_id = %(round_id)s AND step > %(after)s AND step <= %(after)s + %(count)s
 ORDER BY step
 
+-- name: proven_steps
+SELECT step, action, args, at_ms, events::text, view::text, staked FROM game.steps
+WHERE round_id = %(round_id)s ORDER BY step
+
 -- name: approach
 -- All that starting a round depends on, from one snapshot.
 SELECT s.revision, s.server_seed, s.next_seed, s.deck,

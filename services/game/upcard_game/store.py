@@ -7,9 +7,11 @@ from datetime import timedelta
 from typing import TypeAlias
 
 import msgspec
+from msgspec import Raw
 from msgspec.structs import asdict, replace
 
 from upcard.moves import JsonObject
+from upcard.proof import ProvenStep
 from upcard.stream import SEED_BYTES
 from upcard_game.rounds import Deck, Round, Seat, StepRecord, first_id_at
 from upcard_service.auth import Caller
@@ -100,6 +102,12 @@ class Store:
 
     def step(self, round_id: str, number: int) -> StepRecord | None:
         return next(iter(self.steps(round_id, number - 1, 1)), None)
+
+    def proven_steps(self, round_id: str) -> list[ProvenStep]:
+        return [
+            ProvenStep(**{**row, "events": Raw(row["events"]), "view": Raw(row["view"])})
+            for row in self.database.all(SQL["proven_steps"], {"round_id": round_id})
+        ]
 
     def approach(self, player: Caller, table_id: str, key: str | None = None) -> Approach:
         row = self.database.sole(SQL["approach"], {**_seat_key(player, table_id), "key": key})

@@ -3,6 +3,7 @@
 from operator import itemgetter
 
 from upcard.moves import JsonObject
+from upcard_service import parsing
 from upcard_service.auth import Role
 from upcard_service.database import Database
 from upcard_service.errors import Code
@@ -69,7 +70,8 @@ def roll_back(database: Database, call: Call) -> JsonObject:
 @routes.get("/v1/players/{id}/balances/{currency}", who=_MOVERS, reply=schemas.BalanceSchema)
 def read_balance(database: Database, call: Call) -> JsonObject:
     """A player's balance in one currency."""
-    return {"balance": ledger.balance(database, call.path["id"], call.path["currency"])}
+    account = parsing.load(schemas.AccountPath, call.path)
+    return {"balance": ledger.balance(database, account["id"], account["currency"])}
 
 
 @routes.get("/v1/players/{id}/balances", who=_MOVERS, reply=page_of(schemas.CurrencyBalanceSchema))

@@ -32,6 +32,11 @@ class ReceiptSchema(Schema):
     balance = fields.Integer(required=True, allow_none=True)
 
 
+class AccountPath(Schema):
+    id = fields.String(required=True)
+    currency = Currency(required=True)
+
+
 class BalanceSchema(Schema):
     balance = fields.Integer(required=True)
 
