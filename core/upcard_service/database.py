@@ -22,6 +22,8 @@ Connection: TypeAlias = psycopg.Connection[DictRow]
 _WAIT_SECONDS = 2
 _SESSION = (
     "SET timezone = 'UTC'; SET statement_timeout = '20s'; SET jit = off;"
+    # A prepared statement keeps its plan, and one made for a tiny table would scan it as it grew.
+    " SET enable_seqscan = off;"
     # A replica whose machine vanishes would otherwise keep its locks until TCP gave up, hours on.
     " SET idle_in_transaction_session_timeout = '20s'"
 )

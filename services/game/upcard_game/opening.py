@@ -20,8 +20,10 @@ from upcard_service.auth import Caller
 from upcard_service.errors import Code, Refusal
 
 
-def start(host: Host, player: Caller, key: str, request: JsonObject) -> Progress:
-    request_hash = hashlib.sha256(msgspec.json.encode(request, order="sorted")).digest()[:16]
+def start(host: Host, player: Caller, idempotency_key: str, request: JsonObject) -> Progress:
+    key = _digest([player.name, player.currency, idempotency_key]).hex()
+    # Fields that were left out are left out here too, so that adding one changes no digest.
+    request_hash = _digest({name: value for name, value in request.items() if value is not None})
 
     def attempt() -> Progress:
         approach = host.store.approach(player, request["table"], key)
@@ -41,6 +43,10 @@ def start(host: Host, player: Caller, key: str, request: JsonObject) -> Progress
         return host.settlement.stake_and_commit(round, prepared)
 
     return until_first(attempt)
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(value, order="sorted")).digest()[:20]
 
 
 def _repeat(host: Host, round_id: str, request_hash: bytes) -> Progress:
@@ -109,7 +115,7 @@ def _new_round(
         currency=player.currency,
         table_id=table.id,
         request_hash=request_hash,
-        idempotency_key=key,
+        request_key=key,
         game=game.id,
         game_version=game.version,
         rules=table.rules,

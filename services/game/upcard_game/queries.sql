@@ -42,9 +42,7 @@ WHERE round_id = %(round_id)s ORDER BY step
 -- name: approach
 -- All that starting a round depends on, from one snapshot.
 SELECT s.revision, s.server_seed, s.next_seed, s.deck,
-       (SELECT id FROM game.rounds
-        WHERE (player_id, currency, idempotency_key) = (%(player_id)s, %(currency)s, %(key)s)
-       ) AS keyed_round_id,
+       (SELECT id FROM game.rounds WHERE request_key = %(key)s) AS keyed_round_id,
        (SELECT id FROM game.rounds
         WHERE (player_id, currency, table_id) = (%(player_id)s, %(currency)s, %(table_id)s)
           AND status IN ('pending', 'open')
@@ -88,7 +86,7 @@ WITH given AS MATERIALIZED (
     SELECT * FROM json_to_record(%(change)s::json) AS change (
         id text, revision integer, status text, step integer, attempt integer, intent json,
         position json, staked bigint, payout bigint, rake bigint, score bigint,
-        record_bytes bigint, idempotency_key text, moved_at timestamptz, deadline_at timestamptz,
+        record_bytes bigint, request_key text, moved_at timestamptz, deadline_at timestamptz,
         wake_at timestamptz, seed_retired boolean, finishes boolean, record json, deck json
     )
 ), saved AS (
@@ -96,7 +94,7 @@ WITH given AS MATERIALIZED (
     SET revision = r.revision + 1, status = g.status, step = g.step, attempt = g.attempt,
         intent = g.intent, position = g.position, staked = g.staked, payout = g.payout,
         rake = g.rake, score = g.score, record_bytes = g.record_bytes,
-        idempotency_key = g.idempotency_key, moved_at = g.moved_at, deadline_at = g.deadline_at,
+        request_key = g.request_key, moved_at = g.moved_at, deadline_at = g.deadline_at,
         wake_at = g.wake_at
     FROM given g
     WHERE r.id = %(id)s AND r.revision = g.revision

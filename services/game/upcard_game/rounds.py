@@ -99,7 +99,7 @@ class Round(msgspec.Struct, frozen=True, kw_only=True):
     currency: str
     table_id: str
     request_hash: bytes
-    idempotency_key: str | None
+    request_key: str | None
     game: str
     game_version: str
     rules: JsonObject
@@ -201,7 +201,7 @@ class Round(msgspec.Struct, frozen=True, kw_only=True):
             position=None,
             payout=self.staked,
             # A request that was never accepted does not use up its key.
-            idempotency_key=self.idempotency_key if self.step else None,
+            request_key=self.request_key if self.step else None,
             moved_at=now,
             deadline_at=None,
             wake_at=None,

@@ -35,7 +35,7 @@ _CHANGEABLE = (
     "rake",
     "score",
     "record_bytes",
-    "idempotency_key",
+    "request_key",
     "moved_at",
     "deadline_at",
     "wake_at",

@@ -19,7 +19,8 @@ CREATE TABLE game.rounds (
     currency        text    NOT NULL,
     table_id        text    NOT NULL,
     request_hash    bytea   NOT NULL,
-    idempotency_key text,
+    -- A digest of the player, the currency and their Idempotency-Key.
+    request_key     text    COLLATE "C" UNIQUE,
     -- The terms that the round began with. They hold to its end, whatever is deployed since.
     game            text    NOT NULL,
     game_version    text    NOT NULL,
@@ -52,7 +53,6 @@ CREATE TABLE game.rounds (
     -- When the recovery loop should next look at it. Null once nothing is left to do.
     wake_at         timestamptz
 );
-CREATE UNIQUE INDEX ON game.rounds (player_id, currency, idempotency_key);
 CREATE UNIQUE INDEX one_open_round_a_seat ON game.rounds (player_id, currency, table_id)
     WHERE status IN ('pending', 'open');
 CREATE INDEX ON game.rounds (player_id, currency, id);
