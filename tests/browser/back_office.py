@@ -1,5 +1,9 @@
 """The back office, as a member of staff uses it."""
 
+import csv
+from contextlib import contextmanager
+
+import psycopg
 from playwright.sync_api import expect
 
 
@@ -64,3 +68,22 @@ class Office:
         with self.page.expect_download() as download:
             self.press(name)
         return download.value.path().read_text("utf-8-sig")
+
+
+def enter_office(open_page, platform, place="", role="operator", **options):
+    page = open_page(f"{platform.url}/admin#/{place}", **options)
+    return Office(page).sign_in(platform.keys[role])
+
+
+@contextmanager
+def planted(platform, change, undoing):
+    with psycopg.connect(platform.info["database_url"], autocommit=True) as connection:
+        connection.execute(change)
+        try:
+            yield
+        finally:
+            connection.execute(undoing)
+
+
+def csv_rows(text):
+    return list(csv.DictReader(text.splitlines()))

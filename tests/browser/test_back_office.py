@@ -1,17 +1,14 @@
-"""The back office in Chromium: who sees what, the reports, and the controls."""
+"""The back office in Chromium: who sees what, players, rounds and the controls."""
 
-import csv
 import json
 import re
 import secrets
-from contextlib import contextmanager
-from datetime import date, timedelta
+from functools import partial
 
-import psycopg
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.back_office import Office
+from tests.browser.back_office import Office, csv_rows, enter_office, planted
 from tests.support.http import eventually
 
 FOR_ANALYSTS = ["Live RTP", "Daily totals", "Simulations"]
@@ -28,11 +25,7 @@ TWENTY_AGAINST_EIGHTEEN = "TS TH KD 8C"
 
 @pytest.fixture
 def enter(open_page, platform):
-    def enter(place="", role="operator", **options):
-        page = open_page(f"{platform.url}/admin#/{place}", **options)
-        return Office(page).sign_in(platform.keys[role])
-
-    return enter
+    return partial(enter_office, open_page, platform)
 
 
 @pytest.fixture
@@ -40,23 +33,9 @@ def operator(platform):
     return platform.client("game", "operator")
 
 
-@contextmanager
-def planted(platform, change, undoing):
-    with psycopg.connect(platform.info["database_url"], autocommit=True) as connection:
-        connection.execute(change)
-        try:
-            yield
-        finally:
-            connection.execute(undoing)
-
-
 def recorded(operator, round):
     eventually(lambda: operator.get(f"/v1/admin/history/rounds/{round['id']}").status == 200)
     return round
-
-
-def csv_rows(text):
-    return list(csv.DictReader(text.splitlines()))
 
 
 def test_only_a_staff_key_opens_it_and_the_key_stays_in_its_tab(open_page, platform, axe):
@@ -318,99 +297,3 @@ def test_reconciliation_names_an_altered_balance(enter, platform):
         expect(found).to_contain_text(re.compile("Altered balance.*holds 100007"))
     office.press("Reconcile now")
     expect(office.page.locator(".panel").first).to_contain_text("No differences")
-
-
-@pytest.fixture
-def past_play(platform):
-    """Three days of 100,000 rounds of 1.00 EUR, at tables that have since been retired."""
-    sums = """
-        INSERT INTO history.hours
-        SELECT name, 'EUR', name, false, date_trunc('hour', now()) - days * interval '1 day',
-               100000, 1e7, 1e7, 1e7 * rtp, 5, 1e9, 1.3e9, 1e9 * (rtp - 1), 400, 0.99, ceiling
-        FROM generate_series(1, 3) days, (VALUES
-            ('old-fair', 0.99, 0.99), ('old-generous', 1.04, 0.99),
-            ('old-misplayed', 0.9, 0.99), ('old-countable', 1.04, NULL)
-        ) retired (name, rtp, ceiling)
-    """
-    with planted(platform, sums, """DELETE FROM history.hours WHERE "table" LIKE 'old-%'"""):
-        yield
-
-
-@pytest.mark.usefixtures("past_play")
-@pytest.mark.parametrize("role", ["operator", "analyst"])
-def test_live_rtp_is_plotted_in_its_band_with_any_alarm_first(enter, role):
-    office = enter(role=role)
-    expect(office.page.locator(".panel").first).to_contain_text(
-        "old-generous · EURAlarmLive104.00%"
-    )
-    for table, state, is_over_the_line in [
-        ("old-generous", "Alarm", True),
-        ("old-fair", "In the band", False),
-        ("old-misplayed", "Below the band", False),
-    ]:
-        card = office.panel(f"{table} · EUR")
-        expect(card.locator(".state")).to_have_text(state)
-        line = card.locator("polyline.threshold").get_attribute("points").rpartition(",")[2]
-        assert (float(card.locator("circle").get_attribute("cy")) < float(line)) is is_over_the_line
-    unwatched = office.panel("old-countable · EUR")
-    expect(unwatched).to_contain_text("no band and no alarm")
-    expect(unwatched.locator("polygon")).to_have_count(0)
-
-
-@pytest.mark.usefixtures("past_play")
-@pytest.mark.parametrize("role", ["operator", "analyst"])
-def test_daily_totals_take_in_the_last_day_and_export_what_is_shown(enter, role):
-    office = enter("daily?table=old-fair", role=role)
-    expect(office.rows("Days")).to_have_count(3)
-    first = date.fromisoformat(office.rows("Days").last.get_by_role("cell").first.inner_text())
-    second = first + timedelta(days=1)
-    office.page.get_by_label("First day").fill(str(first))
-    office.page.get_by_label("Last day").fill(str(second))
-    office.press("Show")
-    expect(office.rows("Totals").get_by_role("cell")).to_have_text(
-        ["EUR", "200,000", "200,000.00", "198,000.00", "1,999.90", "0.10"]
-    )
-    exported = [(row["day"], row["win"]) for row in csv_rows(office.save("Export CSV"))]
-    assert exported == [(str(second), "99995"), (str(first), "99995")]
-
-
-def test_an_analyst_compares_rules_and_reads_the_report_in_each_form(enter, axe):
-    office = enter("simulations", role="analyst", failures=(422,))
-    page = office.page
-    page.get_by_text("Change the rules").click()
-    office.fill(page, Rounds="2e4", Seed="7", decks="99", blackjack_pays="3:2, 6:5")
-    office.press("Start")
-    expect(page.get_by_role("alert")).to_contain_text("decks")
-    office.fill(page, decks="2")
-    office.press("Start")
-
-    report = page.frame_locator("iframe")
-    expect(report.locator("body")).to_contain_text("6:5", timeout=120_000)
-    # It is 36px only if the report's own styles got past this page's policy.
-    expect(report.locator("h1")).to_have_css("font-size", "36px")
-    assert axe(page) == []
-    saved = json.loads(office.save("Save JSON"))
-    assert (saved["seed"], saved["sweep"]) == (7, {"blackjack_pays": ["3:2", "6:5"]})
-    assert [(one["rounds"], one["rules"]["decks"]) for one in saved["results"]] == [(20_000, 2)] * 2
-    assert len(csv_rows(office.save("Save CSV"))) == 2
-    assert "<style>" in office.save("Save HTML")
-
-
-def test_an_operator_watches_a_simulation_and_cancels_it(enter, operator):
-    office = enter("simulations")
-    office.fill(office.page, Rounds="100,000,000,000")
-    office.press("Start")
-    office.page.wait_for_url(re.compile("id="))
-    try:
-        office.page.get_by_role("button", name="Cancel").focus()
-        progress = office.page.get_by_role("progressbar")
-        expect(progress).not_to_have_attribute(
-            "value", progress.get_attribute("value"), timeout=120_000
-        )
-        # The focus has outlasted the redrawing.
-        office.page.keyboard.press("Enter")
-        expect(office.panel("Classic")).to_contain_text("Cancelled")
-    finally:
-        assert operator.delete(f"/v1/admin/simulations/{office.page.url.partition('id=')[2]}").ok
-    office.choose("Simulations")
-    expect(office.rows("Simulations").first).to_contain_text("Cancelled100,000,000,000")
