@@ -26,7 +26,7 @@ BEGIN
     FROM pattern.seats;
     INSERT INTO game.rounds
     SELECT pattern.round_id(id, copy), player_id || tag, currency, table_id, request_hash,
-           idempotency_key, game, game_version, rules, rules_hash, timeout_seconds, stake,
+           lpad(to_hex(copy), 6, '0') || substr(request_key, 7), game, game_version, rules, rules_hash, timeout_seconds, stake,
            max_staked, server_seed, client_seed, earlier_rounds, forced_deck, ends_seed, revision,
            status, step, attempt, intent, position, staked, payout, rake, score, record_bytes,
            created_at - age, moved_at - age

@@ -1,5 +1,6 @@
 """The `upcard` command. It exits 1 when a check fails, and 2 when it could not do as asked."""
 
+import io
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -40,6 +41,9 @@ def upcard(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A title or a name that the terminal's encoding lacks must not end the command.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="upcard")
     except (BadInput, PluginFault) as error:

@@ -56,7 +56,10 @@ class Kernel(Protocol):
         """Plays `rounds` on the random stream that belongs to (`seed`, `chunk`)."""
 
     def play(self, cards: Sequence[Card]) -> Money:
-        """Plays one round from a whole fresh shoe in this order, to compare with the engine."""
+        """Plays one round on these cards in this order, to compare with the engine.
+
+        They are the cards that the engine dealt, then the rest of its last shoe.
+        """
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,3 +79,5 @@ class Chart:
     rows: Sequence[Sequence[str]]
     legend: Mapping[str, str]
     """What each cell's letters mean."""
+    note: str | None = None
+    """How the strategy differs from its grid, if it does."""

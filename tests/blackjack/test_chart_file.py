@@ -137,3 +137,9 @@ def test_ph_splits_only_where_the_table_doubles_after_a_split(clean, double_afte
     charts = [clean.replace("Pair 2,P", f"Pair 2,{cell}") for cell in ("Ph", meaning)]
     conditional, plain = (GAME.exact(rules, StrategySpec("csv", text)) for text in charts)
     assert conditional == plain
+
+
+def test_the_chart_of_optimal_says_that_it_is_basics():
+    optimal, basic = (GAME.chart(STRIP, StrategySpec(name)) for name in ("optimal", "basic"))
+    assert (optimal.rows, basic.note) == (basic.rows, None)
+    assert "basic's chart" in optimal.note

@@ -46,6 +46,8 @@ def write_chart(path: Path, chart: Chart) -> None:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([chart.header, *chart.rows])
     _write(path, text.getvalue())
+    if chart.note:
+        typer.echo(chart.note, err=True)
 
 
 def _write(path: Path, text: str) -> None:

@@ -69,9 +69,9 @@ class Blackjack(Game[Rules, State]):
         return policy_for(rules, spec).move
 
     def chart(self, rules: Rules, spec: StrategySpec) -> Chart:
-        from upcard_blackjack.strategy.named import grid_for
+        from upcard_blackjack.strategy.named import chart_for
 
-        return grid_for(rules, spec).chart()
+        return chart_for(rules, spec)
 
     def exact(self, rules: Rules, spec: StrategySpec) -> Exact:
         from upcard_blackjack.exact.rounds import exact_return

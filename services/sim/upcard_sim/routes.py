@@ -32,7 +32,7 @@ class Lab:
 
 routes = Routes[Lab]()
 
-_STAFF = (Role.ANALYST, Role.OPERATOR, Role.SERVICE)
+_CALLERS = (Role.ANALYST, Role.SERVICE)
 # One for the plan and one for the analysis. The shift that stores the plan calls in the rest.
 _FIRST_SHIFTS = 2
 _log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ _log = logging.getLogger(__name__)
 
 @routes.post(
     "/v1/simulations",
-    who=_STAFF,
+    who=_CALLERS,
     body=schemas.SimulationRequestSchema,
     reply=schemas.SimulationSchema,
     status=202,
@@ -65,7 +65,7 @@ def submit_simulation(lab: Lab, call: Call) -> JsonObject:
 
 @routes.get(
     "/v1/simulations",
-    who=_STAFF,
+    who=_CALLERS,
     query=schemas.SimulationQuery,
     reply=page_of(schemas.SimulationSummarySchema),
 )
@@ -76,13 +76,13 @@ def list_simulations(lab: Lab, call: Call) -> JsonObject:
     return found | {"items": [jobs.present(row) for row in found["items"]]}
 
 
-@routes.get("/v1/simulations/{id}", who=_STAFF, reply=schemas.SimulationSchema)
+@routes.get("/v1/simulations/{id}", who=_CALLERS, reply=schemas.SimulationSchema)
 def read_simulation(lab: Lab, call: Call) -> JsonObject:
     """A job's progress and, once it is done, its result."""
     return jobs.read(lab.database, call.path["id"])
 
 
-@routes.delete("/v1/simulations/{id}", who=_STAFF, reply=schemas.SimulationSchema)
+@routes.delete("/v1/simulations/{id}", who=_CALLERS, reply=schemas.SimulationSchema)
 def cancel_simulation(lab: Lab, call: Call) -> JsonObject:
     """Cancels a job. One that has ended stays as it is."""
     jobs.cancel(lab.database, call.path["id"])
@@ -91,7 +91,7 @@ def cancel_simulation(lab: Lab, call: Call) -> JsonObject:
 
 @routes.get(
     "/v1/simulations/{id}/report",
-    who=_STAFF,
+    who=_CALLERS,
     query=schemas.ReportQuery,
     media=tuple(MEDIA_TYPES.values()),
     errors=(Code.NOT_READY,),

@@ -1,9 +1,10 @@
 """Finds the strategy that an analyst asked for."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
-from upcard.analysis import StrategySpec
+from upcard.analysis import Chart, StrategySpec
 from upcard.errors import BadStrategy
 from upcard.fields import shown, unknown_name
 from upcard_blackjack.rules import Rules
@@ -24,8 +25,15 @@ def policy_for(rules: Rules, spec: StrategySpec) -> Policy:
     return grid_for(rules, spec).policy(rules)
 
 
+def chart_for(rules: Rules, spec: StrategySpec) -> Chart:
+    chart = grid_for(rules, spec).chart()
+    if _name(spec) != "optimal":
+        return chart
+    note = "A grid cannot tell hands of one total apart, as optimal does, so this is basic's chart."
+    return replace(chart, note=note)
+
+
 def grid_for(rules: Rules, spec: StrategySpec) -> Grid:
-    """A grid cannot tell hands of one total apart, so that of `optimal` is that of `basic`."""
     name = _name(spec)
     if name in ("optimal", "basic"):
         from upcard_blackjack.exact.best_play import basic_grid
