@@ -61,8 +61,10 @@ def test_a_round_is_played_by_keyboard_alone_and_announced(sit):
     keyboard.press("Space")
     status = seat.page.get_by_role("status").filter(has=seat.message)
     expect(status).to_have_text("you have 19 dealer shows 9 · hand 1 of 2")
+    expect(seat.button("HIT")).to_be_focused()
     keyboard.press("s")
     expect(seat.message).to_have_text("you have 18")
+    expect(seat.button("HOLD")).to_be_focused()
     keyboard.press("Enter")
     assert seat.result()["message"] == "You win 24"
     expect(seat.button("Deal")).to_be_focused()

@@ -47,7 +47,7 @@ export class Director {
     const dealt = events.filter(({ type }) => type === "card_dealt").slice(0, CARDS_IN_A_DEAL);
     events.splice(0, events.indexOf(dealt[CARDS_IN_A_DEAL - 1]) + 1);
     felt.clear();
-    felt.bet(0, view.hands[0].stake);
+    felt.setOpeningStake(view.hands[0].stake);
     this.#host.say("Dealing…");
     const cards = [];
     for (const event of dealt) {
@@ -123,6 +123,7 @@ export class Director {
 
   /** @param {JsonObject} event */
   async #split(event) {
+    this.#host.say("Splitting…");
     this.#felt.split(event.hand, event.total);
     await this.#pace.motion(SPLIT_MS);
     this.#felt.bet(event.hand + 1, event.stake);

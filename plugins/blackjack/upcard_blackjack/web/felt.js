@@ -90,6 +90,7 @@ export class Felt {
    */
   split(place, total) {
     const [left, right] = [this.hands[place], this.#addHand(place + 1)];
+    right.startAt(left);
     for (const card of left.cards.splice(1)) right.add(card);
     left.setTotal(total);
     right.setTotal(total);

@@ -37,6 +37,12 @@ export class HandView {
     this.box.before(card.element);
   }
 
+  /** A new hand glides out from the one that it was split from. @param {HandView} other */
+  startAt(other) {
+    this.#badge.style.translate = other.#badge.style.translate;
+    this.#spot.style.translate = other.#spot.style.translate;
+  }
+
   /** @param {number | null} total */
   setTotal(total) {
     this.#total.textContent = total === null ? "" : String(total);

@@ -24,6 +24,7 @@ export class Moves {
   #buttons = new Map();
   #turn = { text: "", detail: "" };
   #isLent = false;
+  #handJustHit = "";
   #element = el("div", { class: "bj-moves", hidden: true });
   #host;
 
@@ -38,17 +39,15 @@ export class Moves {
     this.#round = round;
     this.#element.classList.toggle("ready", round !== null);
     if (!round || this.#isLent) return this.#buttons.forEach((each) => setEnabled(each, false));
-    const focused = [...this.#buttons].find(([, each]) => each === document.activeElement)?.[0];
     this.#buttons.clear();
     this.#element.replaceChildren(
       this.#row(MAIN, round, "bj-main"),
       this.#row(EXTRA, round, "bj-extra"),
     );
     this.#element.hidden = false;
-    // The focus stays on HIT or goes to the move that costs nothing, so Enter never spends chips.
-    offerFocus(
-      this.#buttons.get(focused === "hit" ? "hit" : "stand") ?? this.#buttons.get("decline"),
-    );
+    // Enter hits again only on the hand just hit, and never spends chips.
+    const suggested = this.#handJustHit === `${round.id}/${round.view.active}` ? "hit" : "stand";
+    offerFocus(this.#buttons.get(suggested) ?? this.#buttons.get("decline"));
   }
 
   hide() {
@@ -65,8 +64,10 @@ export class Moves {
 
   /** @param {string} action */
   press(action) {
-    const isLegal = this.#round?.actions.some((offered) => offered.action === action);
-    if (isLegal && !this.#isLent) void this.#host.move(action);
+    const round = this.#round;
+    if (this.#isLent || !round?.actions.some((offered) => offered.action === action)) return;
+    this.#handJustHit = action === "hit" ? `${round.id}/${round.view.active}` : "";
+    void this.#host.move(action);
   }
 
   /** @param {{text: string, detail: string}} turn */
