@@ -121,6 +121,10 @@ WITH given AS MATERIALIZED (
 )
 SELECT FROM saved
 
+-- name: mark_paid
+UPDATE game.rounds SET revision = revision + 1, status = 'settled', wake_at = NULL
+WHERE id = %(id)s AND revision = %(revision)s
+
 -- name: claim_due
 -- Putting off `wake_at` keeps replicas from doing the same work. Nothing depends on it for safety.
 UPDATE game.rounds SET wake_at = %(again_at)s

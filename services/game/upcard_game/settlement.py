@@ -166,7 +166,8 @@ class Settlement:
         balance = self.wallet.pay(round)
         # Settling leads only to settled, so whoever overtook this call did the same.
         with suppress(Overtaken):
-            self._count(self.store.save(round.paid()))
+            self.store.mark_paid(round)
+            self._count(round.paid())
         return round.paid(), balance
 
     def _count(self, round: Round) -> None:

@@ -160,6 +160,9 @@ class Store:
         self._write("save", given, guard)
         return replace(round, revision=round.revision + 1)
 
+    def mark_paid(self, round: Round) -> None:
+        self._write("mark_paid", {"id": round.id, "revision": round.revision})
+
     def _write(self, name: str, parameters: JsonObject, guard: Guard | None = None) -> None:
         if guard is None:
             if not self.database.run(SQL[name], parameters):

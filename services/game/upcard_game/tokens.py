@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from itsdangerous import BadData, URLSafeSerializer
 
@@ -12,6 +13,7 @@ from upcard_service.errors import Code, Refusal
 from upcard_service.settings import Settings
 
 _DEMO_LIFETIME = timedelta(days=30)
+_TOKENS_REMEMBERED = 4096
 
 
 class Tokens:
@@ -24,6 +26,8 @@ class Tokens:
             salt="upcard.player",
             signer_kwargs={"digest_method": hashlib.sha256},
         )
+        # A player sends one token many times, and its signature need be checked only once.
+        self._claims = lru_cache(maxsize=_TOKENS_REMEMBERED)(self._serializer.loads)
 
     def issue(self, player: Caller) -> JsonObject:
         lifetime = _DEMO_LIFETIME if player.demo else self._lifetime
@@ -33,7 +37,7 @@ class Tokens:
 
     def read(self, token: str) -> Caller | None:
         try:
-            player_id, currency, demo, expires = self._serializer.loads(token)
+            player_id, currency, demo, expires = self._claims(token)
         except (BadData, UnicodeError):
             return None
         if expires <= self._clock().timestamp():

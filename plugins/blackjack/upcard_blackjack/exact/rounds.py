@@ -16,10 +16,7 @@ from upcard_blackjack.strategy.hands import ACE, HANDS, TEN, VALUES, hand_number
 from upcard_blackjack.strategy.policy import Column, Policy, choose, hits
 
 _NATURAL_HAND = hand_number((ACE, TEN))
-_FIRST_ROUND = (
-    "This is the figure for the first round of a fresh deck. The deck lasts from round to round "
-    "here, so simulate for the rest."
-)
+_FIRST_ROUND = "The deck lasts here, and this figure is for its first round. Later ones differ."
 
 
 def exact_return(rules: Rules, policy: Policy) -> Exact:
