@@ -35,6 +35,10 @@ _NEW_TABLE = (
 _OPERATOR_KEY = (
     "kubectl get secret upcard-keys --output 'jsonpath={.data.operator-key}' | base64 -d"
 )
+# Helm is done while the last old pods still drain, and they could answer.
+_AWAIT_LEAVING_PODS = """
+while [ -n "$(kubectl get pods --output 'jsonpath={..deletionTimestamp}')" ]; do sleep 1; done
+"""
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,7 @@ def _check_release(terminal: Terminal, node: Node) -> None:
     url = f"http://{node.address('upcard-game', 8080)}"
 
     def offers_new_table() -> bool:
+        terminal.run(_AWAIT_LEAVING_PODS)
         return "added" in {table["id"] for table in Remote(url).call("GET", "/v1/tables")["items"]}
 
     with _playing(url, terminal.run(_OPERATOR_KEY)):
