@@ -65,7 +65,7 @@ def _settings(scratch: Path) -> dict[str, str]:
         "UPCARD_LOG_LEVEL": "warning",
         # A killed service cannot remove its temporary files.
         "TMPDIR": str(scratch),
-        # Where an install has no bytecode, compiling it is over half of every restart.
+        # Where an install has no bytecode, compiling it slows every restart.
         "PYTHONDONTWRITEBYTECODE": "",
         "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
     }

@@ -92,8 +92,9 @@ class Stage:
             await asyncio.sleep(int(wait_seconds) + dawdle_seconds)
 
     async def operate(self, service: str, method: str, path: str, data: object = None) -> Any:
-        """A request of the operator's, which must be accepted."""
-        request = wire.request(method, path, self.cluster.keys["operator_key"], data)
+        """A request of the operator's, or for sim the analyst's, which must be accepted."""
+        key = self.cluster.keys["analyst_key" if service == "sim" else "operator_key"]
+        request = wire.request(method, path, key, data)
         return accepted(request, await self.send(service, request))
 
 

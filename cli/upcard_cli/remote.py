@@ -15,7 +15,6 @@ from upcard.moves import JsonObject
 from upcard_cli import options
 
 PLATFORM_FILE = "platform.json"
-_PATIENCE_SECONDS = 15
 _TIMEOUT = urllib3.Timeout(connect=3, read=60)
 _POOL = urllib3.PoolManager(retries=False, timeout=_TIMEOUT)
 
@@ -34,6 +33,8 @@ class Refused(BadInput):
 class Remote:
     url: str
     key: str | None = None
+    patience_seconds: float = 15
+    """How long to go on sending a request that is answered with a 503."""
 
     def with_key(self, key: str) -> "Remote":
         return replace(self, key=key)
@@ -65,7 +66,7 @@ class Remote:
         given = {name: value for name, value in (query or {}).items() if value is not None}
         url = self.url.rstrip("/") + path + (f"?{urlencode(given)}" if given else "")
         sent = {**(headers or {}), **({"Authorization": f"Bearer {self.key}"} if self.key else {})}
-        give_up_at = time.monotonic() + _PATIENCE_SECONDS
+        give_up_at = time.monotonic() + self.patience_seconds
         while True:
             try:
                 response = _POOL.request(method, url, json=body, headers=sent)

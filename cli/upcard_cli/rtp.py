@@ -10,7 +10,7 @@ from upcard.analysis import Chart, Exact, StrategySpec
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
 from upcard.simulation.faults import blamed
-from upcard.simulation.orders import describe_variant, is_free, read_strategy
+from upcard.simulation.orders import describe_variant, read_strategy
 from upcard.tables import Table
 from upcard_cli import options
 from upcard_cli.lab import arguments, failure, files
@@ -60,7 +60,7 @@ def rtp(
 
 def _exact(table: Table, spec: StrategySpec) -> Exact:
     instead = f"Try `upcard sim {table.id}`."
-    if is_free(table):
+    if table.is_free:
         raise BadInput(f"{table.id} takes no stake, so it has no return. {instead}")
     if exact := table.game.exact(table.typed_rules, spec):
         return exact

@@ -8,6 +8,9 @@ from typing import NamedTuple, Protocol, TypeAlias
 from upcard.cards import Card
 from upcard.moves import JsonObject, Move, Offers
 
+# The mark under which a tally counts `Result.score`.
+SCORE = "score"
+
 # A player: it sees the view and the legal actions, and nothing else.
 Strategy: TypeAlias = Callable[[JsonObject, Offers], Move]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Generic, TypeAlias, TypeVar
 
+import msgspec
 from marshmallow import Schema
 
 from upcard.analysis import Chart, Exact, Kernel, Strategy, StrategySpec
@@ -188,3 +189,8 @@ class Game(ABC, Generic[RulesT, StateT]):
 
 
 AnyGame: TypeAlias = Game[Any, Any]
+
+
+def typed_rules(game: AnyGame, rules: JsonObject) -> Any:
+    """Stored rules as the game's own `rules_type`."""
+    return msgspec.convert(rules, game.rules_type)

@@ -53,6 +53,18 @@ def _load(entry: EntryPoint, loaded: Plugins) -> AnyGame:
     game = entry.load()()
     if not isinstance(game, Game):
         raise PluginFault(f"{entry.value} is not a subclass of upcard.Game")
+    _check_declarations(entry, game)
+    for other in loaded.games.values():
+        if shared := other.tables.keys() & game.tables.keys():
+            raise PluginFault(f"{other.id} already has the tables {', '.join(sorted(shared))}")
+    # Found here, a broken schema or table costs this game; found later, it would stop a service.
+    for schema in (game.view_schema, game.event_schema, *filter(None, game.actions.values())):
+        schema()
+    default_tables(game)
+    return game
+
+
+def _check_declarations(entry: EntryPoint, game: AnyGame) -> None:
     if missing := [name for name in _DECLARATIONS if not hasattr(game, name)]:
         raise PluginFault(f"it does not declare {', '.join(missing)}")
     if not isinstance(game.version, str) or not _NAME.fullmatch(game.version):
@@ -63,11 +75,3 @@ def _load(entry: EntryPoint, loaded: Plugins) -> AnyGame:
         raise PluginFault(f"its id is {game.id}, but its entry point is named {entry.name}")
     if reserved := HOST_ACTIONS.intersection(game.actions):
         raise PluginFault(f"the host reserves the action names {', '.join(sorted(reserved))}")
-    for other in loaded.games.values():
-        if shared := other.tables.keys() & game.tables.keys():
-            raise PluginFault(f"{other.id} already has the tables {', '.join(sorted(shared))}")
-    # Found here, a broken schema or table costs this game; found later, it would stop a service.
-    for schema in (game.view_schema, game.event_schema, *filter(None, game.actions.values())):
-        schema()
-    default_tables(game)
-    return game

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 
 from upcard.cards import DECK, Card
-from upcard.contract import AnyGame
+from upcard.contract import AnyGame, typed_rules
 from upcard.errors import BadInput, IllegalMove, PluginFault
 from upcard.moves import JsonObject, Move
 from upcard.referee import HOST_ACTIONS, START, Played, Position, Referee, read_move
@@ -177,7 +177,7 @@ def _seed(proof: Proof) -> bytes:
 
 def _decks(proof: Proof, game: AnyGame) -> int:
     try:
-        return game.decks(msgspec.convert(proof.rules, game.rules_type))
+        return game.decks(typed_rules(game, proof.rules))
     except msgspec.ValidationError as error:
         raise Unproven(f"the rules are not those of {game.id}: {error}") from None
 

@@ -12,7 +12,7 @@ import msgspec
 from marshmallow import ValidationError
 
 from upcard.cards import Card
-from upcard.contract import AnyGame, Result, Step, Turn
+from upcard.contract import AnyGame, Result, Step, Turn, typed_rules
 from upcard.errors import BadInput, IllegalMove, NewerState, PluginFault
 from upcard.fields import explain, has_nul, unknown_name
 from upcard.moves import Event, Json, JsonObject, Move
@@ -63,7 +63,7 @@ class Referee:
             self.server_seed, self.client_seed, position.words_used, position.forced
         )
         with blame(self.game):
-            rules = msgspec.convert(self.rules, self.game.rules_type)
+            rules = typed_rules(self.game, self.rules)
             cost, step = self._step(rules, position, move, Turn(now_ms, stream))
             staked = position.staked + cost
             self._check_money(rules, cost, staked, step.result)
@@ -84,7 +84,7 @@ class Referee:
     def look(self, position: Position, now_ms: int) -> tuple[JsonObject, dict[str, int]]:
         """An open round's view and legal actions now: with a clock, they change between moves."""
         with blame(self.game):
-            rules = msgspec.convert(self.rules, self.game.rules_type)
+            rules = typed_rules(self.game, self.rules)
             state = self._load(position)
             return self._view(rules, state, now_ms), self._offers(rules, state, now_ms)
 

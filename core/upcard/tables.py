@@ -1,4 +1,4 @@
-"""A table is a game, its rules and its limits."""
+"""A table offers one game under set rules and stakes."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from marshmallow import ValidationError, fields, validates_schema
 
-from upcard.contract import AnyGame
+from upcard.contract import AnyGame, typed_rules
 from upcard.errors import BadInput
 from upcard.fields import Flag, Settings, Text, Whole, explain, shown
 from upcard.moves import JsonObject
@@ -51,7 +51,11 @@ class Table:
     @cached_property
     def typed_rules(self) -> Any:
         """The rules as the game's own `rules_type`."""
-        return msgspec.convert(self.rules, self.game.rules_type)
+        return typed_rules(self.game, self.rules)
+
+    @property
+    def is_free(self) -> bool:
+        return all(limits.max == 0 for limits in self.stakes.values())
 
     def with_rules(self, changes: Mapping[str, Any]) -> "Table":
         return replace(self, rules=read_rules(self.game, self.rules, changes, path="rules"))

@@ -1,4 +1,4 @@
-"""Calls another service. Every call between services is safe to repeat."""
+"""Calls another service."""
 
 import time
 from collections.abc import Mapping

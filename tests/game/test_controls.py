@@ -157,6 +157,8 @@ def test_every_control_needs_a_reason_and_leaves_a_trace(rig):
 
 REAL_MONEY = """
 currencies.EUR.decimals = 2
+[tables.classic]
+stakes.CHIP = { min = 0, max = 0 }
 [tables.fair]
 extends = "classic"
 stakes.EUR = { min = 1, max = 1000 }

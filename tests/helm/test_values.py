@@ -136,7 +136,7 @@ def test_a_change_of_tables_rolls_the_pods_that_read_them_and_no_others(rendered
     before = of_kind(rendered("external"), "Deployment")
     after = of_kind(render("external", currencies={"GBP": {"decimals": 2}}), "Deployment")
     rolled = {name for name in before if chart.pod_of(before[name]) != chart.pod_of(after[name])}
-    assert rolled == {"upcard-game", "upcard-sim", "upcard-worker"}
+    assert rolled == {"upcard-game", "upcard-sim"}
 
 
 def test_proxies_are_trusted_only_behind_the_ingress_or_when_counted(rendered):

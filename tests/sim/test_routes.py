@@ -51,12 +51,12 @@ def test_a_bad_request_queues_nothing(lab):
     assert lab.database.all("SELECT FROM pgmq.q_upcard_simulations") == []
 
 
-def test_staff_keys_open_the_routes_and_nothing_else_does(lab):
+def test_only_the_analyst_and_service_keys_open_the_routes(lab):
     def status(key):
         headers = {"Authorization": f"Bearer {key}"}
         return lab.client.get("/v1/simulations", headers=headers).status_code
 
-    assert [status(key) for key in (*lab.keys.values(), "a-player")] == [200, 200, 200, 401]
+    assert [status(key) for key in (*lab.keys.values(), "a-player")] == [200, 403, 200, 401]
 
 
 def test_jobs_are_listed_newest_first_by_page_and_by_status(lab):

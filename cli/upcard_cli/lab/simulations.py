@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import quote
@@ -27,7 +28,8 @@ class Simulations:
             self._path = "/v1/admin/simulations"
 
     def submit(self, request: JsonObject) -> JsonObject:
-        return self._remote.call("POST", self._path, request)
+        # Sent once only: after a reply that was lost, a second try would queue a second job.
+        return replace(self._remote, patience_seconds=0).call("POST", self._path, request)
 
     def page(self, limit: int, cursor: str | None = None, status: str | None = None) -> JsonObject:
         query = {"limit": limit, "cursor": cursor, "status": status}

@@ -7,7 +7,7 @@ from upcard.analysis import StrategySpec, Tally
 from upcard.moves import JsonObject
 from upcard.simulation.chunks import Cut
 from upcard.simulation.faults import blamed
-from upcard.simulation.orders import MAX_ROUNDS, STAKE, is_free, order_for
+from upcard.simulation.orders import MAX_ROUNDS, STAKE, order_for
 from upcard.simulation.players import plan, play_chunk
 from upcard.simulation.statistics import return_per_opening_stake
 from upcard.tables import Table
@@ -28,7 +28,7 @@ def advertised_return(table: Table) -> JsonObject:
     """
     game = table.game
     unknown: JsonObject = dict.fromkeys(("rtp", "strategy", "method", "note", "upper_bound"))
-    if is_free(table):
+    if table.is_free:
         return unknown | {"by_strategy": {}}
     with blamed(game):
         found = _best_play(table, game.best_strategy) if game.best_strategy else unknown

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from upcard.analysis import Money, Strategy, Tally
+from upcard.analysis import SCORE, Money, Strategy, Tally
 from upcard.contract import AnyGame, Result, Step, Turn
 from upcard.errors import IllegalMove, PluginFault
 from upcard.moves import Json, Move
 from upcard.referee import QUIT
 from upcard.stream import SeededStream, Stream
 
-SCORE = "score"
 MAX_MOVES_PER_ROUND = 100_000
 
 

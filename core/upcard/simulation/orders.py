@@ -85,15 +85,11 @@ def order_for(
         game_version=table.game.version,
         rules=table.rules,
         strategy=spec,
-        stake=0 if is_free(table) else STAKE,
+        stake=0 if table.is_free else STAKE,
         rounds=rounds,
         seed=seed,
         variant=variant or {},
     )
-
-
-def is_free(table: Table) -> bool:
-    return all(limits.max == 0 for limits in table.stakes.values())
 
 
 def read_strategy(table: Table, given: Json) -> StrategySpec:

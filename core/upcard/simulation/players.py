@@ -3,12 +3,10 @@
 import json
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
-
-import msgspec
+from typing import Literal
 
 from upcard.analysis import Chart, Exact, Kernel, StrategySpec, Tally
-from upcard.contract import AnyGame
+from upcard.contract import AnyGame, typed_rules
 from upcard.errors import PluginFault
 from upcard.simulation.engine import EnginePlayer
 from upcard.simulation.faults import blamed
@@ -73,10 +71,6 @@ def _player(
         return kernel
     strategy = game.strategy(rules, spec)
     return EnginePlayer(game, rules, strategy, stake, game.chunk_rounds(rules, spec))
-
-
-def typed_rules(game: AnyGame, rules: object) -> Any:
-    return msgspec.convert(rules, game.rules_type)
 
 
 def _check(game: AnyGame, order: Order, tally: Tally, rounds: int) -> None:

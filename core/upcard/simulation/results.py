@@ -7,10 +7,9 @@ from importlib.metadata import version
 
 import msgspec
 
-from upcard.analysis import Chart, Exact, Tally
+from upcard.analysis import SCORE, Chart, Exact, Tally
 from upcard.moves import Json, JsonObject
 from upcard.simulation import statistics
-from upcard.simulation.engine import SCORE
 from upcard.simulation.orders import Order, swept_values
 from upcard.simulation.players import Analysis, Plan
 from upcard.simulation.statistics import Bin, Interval

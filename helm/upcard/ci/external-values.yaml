@@ -9,7 +9,7 @@ tables:
   high-limit:
     extends: strip
     title: High Limit
-    description: Eight decks, and the dealer hits soft 17.
+    description: For larger stakes.
     rules: {decks: 8, dealer_hits_soft_17: true}
     stakes:
       EUR: {min: 2500, max: 5000000}

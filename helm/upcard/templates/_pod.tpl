@@ -12,7 +12,7 @@
 {{- end }}
 
 {{- define "upcard.readsTables" -}}
-{{- if has (last .) (list "game" "sim" "worker" "maintenance") }}yes{{ end -}}
+{{- if has (last .) (list "game" "sim" "maintenance") }}yes{{ end -}}
 {{- end }}
 
 {{- define "upcard.podMetadata" -}}

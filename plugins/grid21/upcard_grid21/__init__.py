@@ -1,1 +1,1 @@
-"""Grid 21: a timed search for 21s in a 4x4 grid of cards."""
+"""Grid 21: find totals of 21 against the clock."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from upcard import Card, Money, Result, Stream, Tally
+from upcard.analysis import SCORE
 from upcard.stream import SeededStream
 from upcard_grid21.engine import result_of
 from upcard_grid21.hands import deal_grid, points
@@ -29,7 +30,7 @@ class Grid21Kernel:
         for _ in range(rounds):
             result = self.game(stream)
             tally.endings[self._money(result)] += 1
-            tally.marks.update([*result.marks.items(), ("score", result.score or 0)])
+            tally.marks.update([*result.marks.items(), (SCORE, result.score or 0)])
         return tally
 
     def play(self, cards: Sequence[Card]) -> Money:

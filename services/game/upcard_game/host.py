@@ -15,7 +15,7 @@ from upcard_service.database import Database
 from upcard_service.errors import Code
 from upcard_service.settings import Settings
 
-_REPORT_TIMEOUT_SECONDS = 25.0
+REPORT_TIMEOUT_SECONDS = 25.0
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Host:
 
     @classmethod
     def from_settings(cls, settings: Settings, clock: Clock = system_clock) -> "Host":
-        def client(name: str, timeout_seconds: float = _REPORT_TIMEOUT_SECONDS) -> ServiceClient:
+        def client(name: str, timeout_seconds: float = REPORT_TIMEOUT_SECONDS) -> ServiceClient:
             url, key = settings.required(f"{name}_URL"), settings.keys("SERVICE_KEY")[0]
             return ServiceClient(url, key, Code[f"{name}_UNAVAILABLE"], timeout_seconds)
 

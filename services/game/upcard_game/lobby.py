@@ -50,7 +50,8 @@ class Lobby:
     def compute_missing_returns(self) -> None:
         """For `upcard migrate`. It loads NumPy, so a serving process never calls it."""
         for table in self.config.tables.values():
-            if not self._return_of(table):
+            # A free table has no return, and must not say so for a staked one with its rules.
+            if not table.is_free and not self._return_of(table):
                 self._compute_return(table)
 
     def _compute_return(self, table: Table) -> None:

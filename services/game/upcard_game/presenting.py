@@ -2,10 +2,10 @@
 
 from operator import itemgetter
 
-import msgspec
 from msgspec.structs import asdict, replace
 
 from upcard import proof
+from upcard.contract import typed_rules
 from upcard.moves import JsonObject
 from upcard.stream import commitment
 from upcard_game.host import Host
@@ -64,7 +64,7 @@ def proof_of(host: Host, round: Round) -> JsonObject:
         hint = "Reshuffle the table to retire it." if round.is_finished else "Finish the round."
         raise Refusal(Code.SEED_IN_USE, f"{Code.SEED_IN_USE.detail} {hint}")
     with host.games.calling(round.game) as game:
-        decks = game.decks(msgspec.convert(round.rules, game.rules_type))
+        decks = game.decks(typed_rules(game, round.rules))
     draft = proof.Proof(
         **_proven(host, round),
         format=proof.FORMAT,

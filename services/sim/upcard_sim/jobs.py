@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 from psycopg.types.json import Json
 
-from upcard.contract import AnyGame, Game
+from upcard.contract import AnyGame, Game, typed_rules
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
 from upcard.simulation.chunks import Cut
 from upcard.simulation.faults import blamed
 from upcard.simulation.orders import STRATEGY, Order, Request, read_request, swept_values
-from upcard.simulation.players import typed_rules
 from upcard.tables import Table
 from upcard_service.database import Database, Row, load_queries
 from upcard_service.errors import Code, Refusal

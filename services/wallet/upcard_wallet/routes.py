@@ -40,7 +40,7 @@ _ROWS_PER_AUDIT_PAGE = 20_000
 def transact(database: Database, call: Call) -> JsonObject:
     """Moves money, once for each id.
 
-    The same id and body gives the first answer again, a refusal too. A `reset` sets the balance
+    A repeat is answered as the original was, even if refused. A `reset` sets the balance
     to `amount`.
     """
     return {
@@ -58,7 +58,7 @@ def transact(database: Database, call: Call) -> JsonObject:
 def roll_back(database: Database, call: Call) -> JsonObject:
     """Reverses a transaction, once.
 
-    An id not yet seen is remembered, so that the original moves nothing when it arrives.
+    A rollback that comes first cancels the original in advance.
     """
     transaction_id = call.path["id"]
     return {

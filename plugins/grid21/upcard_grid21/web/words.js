@@ -18,9 +18,9 @@ export function describeRules(rules) {
     (/** @type {JsonObject} */ prize) => `${prize.pays}× for ${count(prize.levels, "level")}`,
   );
   return [
-    `Pick ${rules.min_cards} to ${rules.max_cards} cards that total 21. Pictures count 10, an ace 1 or 11.`,
+    `Pick ${rules.min_cards} to ${rules.max_cards} cards that total 21. An ace is 1 or 11, and a picture is 10.`,
     `Each card must touch ${neighbour}, by a side or a corner.`,
-    "A hand scores one point less than its number of cards, and scores only once.",
+    "Every card after the first scores a point. A hand counts once.",
     `A level is ${count(rules.grids_per_level, "grid")}. Make ${rules.points_to_clear} points to go on, up to level ${rules.levels}.`,
     `A grid lasts ${count(rules.first_level_seconds, "second")} at level 1${less}.`,
     `A cleared level adds a bonus: points over ${rules.points_to_clear}, plus seconds left on its last grid, times the level.`,

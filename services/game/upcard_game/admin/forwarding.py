@@ -9,19 +9,17 @@ from urllib.parse import quote
 
 from flask import Response, request
 
-from upcard_game.host import Host
+from upcard_game.host import REPORT_TIMEOUT_SECONDS, Host
 from upcard_service.auth import Role
 from upcard_service.client import ServiceClient
 from upcard_service.errors import Code, Refusal
-from upcard_service.routing import MAX_BODY_BYTES, Call, Options, Routes, Who
+from upcard_service.routing import Call, Options, Routes, Who
 
 routes = Routes[Host]()
 dev_routes = Routes[Host]()
 
 _STAFF = (Role.OPERATOR, Role.ANALYST)
 _KEPT_HEADERS = ("Content-Type", "Content-Disposition", "Content-Security-Policy", "Retry-After")
-_REPORT_SECONDS = 25
-_MAX_JOB_BYTES = 2 * 1024 * 1024
 
 
 def relay(
@@ -33,7 +31,7 @@ def relay(
         body,
         query=request.args.to_dict(),
         authorization=request.headers["Authorization"] if as_caller else None,
-        timeout_seconds=_REPORT_SECONDS if request.method == "GET" else None,
+        timeout_seconds=REPORT_TIMEOUT_SECONDS if request.method == "GET" else None,
         repeatable=repeatable,
     )
     # The caller was admitted here, so a 401 there is the platform's fault and not theirs.
@@ -82,7 +80,6 @@ def _forward(
             Code.RATE_LIMITED,
             Code[f"{service.upper()}_UNAVAILABLE"],
         ),
-        "max_body_bytes": MAX_BODY_BYTES if who is Role.PLAYER else _MAX_JOB_BYTES,
     }
     into.add(method, path, who, options)(handler)
 

@@ -50,7 +50,7 @@ def create_demo_player(host: Host, call: Call) -> JsonObject:
     errors=(Code.ROUND_IN_PROGRESS, Code.WALLET_UNAVAILABLE),
 )
 def reset_demo_player(host: Host, call: Call) -> JsonObject:
-    """Puts a demo player with no open round back to 1,000 chips."""
+    """Restores a demo balance to 1,000 chips, between rounds."""
     player = call.caller
     if not (host.demo and player.demo):
         raise Refusal(Code.FORBIDDEN, "Only a demo player can reset, and only in demo mode.")

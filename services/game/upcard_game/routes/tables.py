@@ -58,7 +58,7 @@ def read_commitment(host: Host, call: Call) -> JsonObject:
     errors=(Code.ROUND_IN_PROGRESS, Code.BUSY),
 )
 def reshuffle(host: Host, call: Call) -> JsonObject:
-    """Retires a lasting deck, so that its seed can be shown, and gives the next commitment."""
+    """Ends a lasting deck, which reveals its seed, and gives the next commitment."""
     return {"commitment": seating.reshuffle(host, call.caller, call.path["id"])}
 
 

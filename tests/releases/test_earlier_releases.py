@@ -1,0 +1,57 @@
+"""What each release stored still opens, and what it offered is still there."""
+
+import json
+from importlib.metadata import version
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.releases.record import PLAYER, TABLES, surface
+from tests.support.platform import running_platform
+from upcard import proof
+from upcard.discovery import discover
+
+RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/database.sql"))
+# The rounds were left open long ago, and would rightly be played out before they could be read.
+NOT_YET_ABANDONED = """
+    UPDATE game.rounds SET deadline_at = now() + '1 day', wake_at = now() + '1 day'
+    WHERE status = 'open'
+"""
+
+
+def assert_holds(now, then, where):
+    """A reply may have gained fields since."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert_holds(now[key], value, f"{where}.{key}")
+    elif isinstance(then, list):
+        for place, pair in enumerate(zip(now, then, strict=True)):
+            assert_holds(*pair, f"{where}.{place}")
+    else:
+        assert now == then, where
+
+
+def test_this_release_has_been_recorded():
+    assert version("upcard") in [folder.name for folder in RELEASES]
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_a_releases_data_opens_whole_and_its_surface_remains(release, database_url):
+    with psycopg.connect(database_url) as database:
+        database.execute((release / "database.sql").read_text() + NOT_YET_ABANDONED)
+    replies = json.loads((release / "replies.json").read_text())
+    with running_platform(config=TABLES, env={"UPCARD_DATABASE_URL": database_url}) as platform:
+        assert set((release / "surface.txt").read_text().splitlines()) - surface(platform) == set()
+        player, operator = platform.player(0, player_id=PLAYER), platform.client("game", "operator")
+        for path, then in replies.items():
+            assert_holds((operator if "/admin/" in path else player).get(path).ok, then, path)
+            if path.endswith("/proof"):
+                proof.verify(proof.read_proof(json.dumps(then)), discover().games)
+
+        finished = [player.quit(round).ok for round in replies["/v1/me"]["open_rounds"]]
+        finished.append(player.play_one("parlour-easy"))
+        assert player.post("/v1/tables/parlour-easy/reshuffle").ok
+        for round in finished:
+            proof.verify(proof.read_proof(player.proof(round).data), discover().games)
+        assert platform.upcard("reconcile").returncode == 0
