@@ -72,9 +72,11 @@ async def measure(cluster: Cluster, seconds: float) -> None:
     await paced(players, rate / 2, seconds)
     waits = [*caller.seconds["start"], *caller.seconds["move"]]
 
+    print(f"settled rounds, with one worker for each service: {rate:,.0f}/s")
     for workers, requests in floors.items():
-        print(f"floor, {workers} worker(s): {requests:,.0f} requests/s")
-    print(f"settled rounds: {rate:,.0f}/s, {rate / max(floors.values()):.3f} of the higher floor")
+        print(
+            f"floor, {workers} worker(s): {requests:,.0f} requests/s; ratio {rate / requests:.3f}"
+        )
     print(f"requests a round: {len(waits) / len(caller.seconds['start']):.2f}")
     p50, p99 = (traffic.percentile_ms(waits, share) for share in (0.5, 0.99))
     print(f"at half that load: p50 {p50:.1f} ms, p99 {p99:.1f} ms a request")

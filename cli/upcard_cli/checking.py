@@ -50,13 +50,15 @@ def verify(
     raw = read_file(file, _MAX_PROOF_BYTES)
     claimed = proof.read_proof(decode(raw, str(file), _MAX_PROOF_BYTES))
     games = discover().games
+    if claimed.game in games and (installed := games[claimed.game].version) != claimed.game_version:
+        versions = f"{claimed.game} {claimed.game_version}, and {installed} is installed"
+        typer.echo(
+            output.plain(f"The proof names {versions}: fields that it lacks are not missed.")
+        )
     try:
         proof.verify(claimed, games)
     except proof.Unproven as error:
         typer.echo(output.plain(f"NOT VERIFIED: {error}"))
-        if (installed := games[claimed.game].version) != claimed.game_version:
-            versions = f"{claimed.game} {claimed.game_version}; {installed} is installed"
-            typer.echo(output.plain(f"The proof names {versions}."))
         raise typer.Exit(1) from None
     money = f"staked {claimed.staked}, paid {claimed.payout}"
     typer.echo(output.plain(f"Verified: round {claimed.id} at {claimed.table}, {money}."))

@@ -99,7 +99,13 @@ class _Terminal:
             "client_seed": secrets.token_hex(8),
         }
         key = {"Idempotency-Key": secrets.token_hex(16)}
-        return self._platform.call("POST", "/v1/rounds", body, headers=key)
+        try:
+            return self._platform.call("POST", "/v1/rounds", body, headers=key)
+        except remote.Refused as refused:
+            if refused.code != "round_in_progress":
+                raise
+            typer.echo("Game in progress.")
+            return self._read(refused.problem["round_id"])
 
     def _play_out(self, round: JsonObject) -> None:
         while (round := self._await_wallet(round))["status"] in ("open", "pending"):
@@ -151,7 +157,7 @@ class _Terminal:
         amount = (
             Decimal(typed).scaleb(self._decimals) if re.fullmatch(r"\d+(\.\d+)?", typed) else None
         )
-        if amount is None or amount % 1 or not self._limits["min"] <= amount <= self._limits["max"]:
+        if amount is None or not self._limits["min"] <= amount <= self._limits["max"] or amount % 1:
             lowest, highest = (self._money(self._limits[end]) for end in ("min", "max"))
             raise BadInput(f"Type a stake from {lowest} to {highest}.")
         return int(amount)

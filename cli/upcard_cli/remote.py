@@ -86,7 +86,9 @@ def find(
 
     `role` is `operator`, `analyst`, or None where no key is needed.
     """
-    url = url or (None if data_dir else os.environ.get("UPCARD_URL"))
+    # A --data-dir that was typed outranks UPCARD_URL. One from the environment does not.
+    is_typed = data_dir is not None and data_dir != Path(os.environ.get("UPCARD_DATA_DIR", ""))
+    url = url or (None if is_typed else os.environ.get("UPCARD_URL"))
     key = os.environ.get("UPCARD_KEY", "").strip() or None
     if url and (key or role is None):
         return Remote(url, key if role else None)

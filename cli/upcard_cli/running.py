@@ -1,13 +1,16 @@
 """The commands that run the platform or one part of it. Each imports only what it needs."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+from upcard.errors import BadInput
 from upcard_cli import options, output
 from upcard_cli.options import ConfigOption, DataDirOption, JsonOption
+from upcard_service.errors import Refusal
 from upcard_service.settings import Settings
 
 
@@ -62,7 +65,7 @@ def migrate(
     server.configure_logs("migrate", settings)
     chosen = services or list(Service)
     config = settings.config() if Service.GAME in chosen else None
-    with migrations.locked(settings.database_url) as connection:
+    with _plain_database_errors(), migrations.locked(settings.database_url) as connection:
         for service in chosen:
             migrations.migrate(connection, service.value)
             if service is Service.SIM:
@@ -73,7 +76,7 @@ def migrate(
         from upcard_game.lobby import Lobby
         from upcard_service.database import Database
 
-        with closing(Database(settings.database_url)) as database:
+        with _plain_database_errors(), closing(Database(settings.database_url)) as database:
             Lobby(config, database).compute_missing_returns()
 
 
@@ -85,10 +88,21 @@ def reseed(
     from upcard_game.admin import restoring
     from upcard_service.database import Database
 
-    with closing(Database(Settings().database_url)) as database:
+    with _plain_database_errors(), closing(Database(Settings().database_url)) as database:
         seats, open_rounds = restoring.reseed(database, reason)
     if as_json:
         output.print_json({"seats": seats, "open_rounds": open_rounds})
         return
     typer.echo(f"Gave {seats} seats new seeds. Open rounds to review: {len(open_rounds)}.")
     output.print_rows(open_rounds)
+
+
+@contextmanager
+def _plain_database_errors() -> Iterator[None]:
+    import psycopg
+
+    try:
+        yield
+    except (Refusal, psycopg.Error) as error:
+        cause = str(error.__cause__ or error).partition("\n")[0]
+        raise BadInput(f"The database at UPCARD_DATABASE_URL cannot be used: {cause}") from None

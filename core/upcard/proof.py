@@ -65,7 +65,7 @@ class Proof(ProvenRound, kw_only=True):
     server_seed: str
     client_seed: str
     earlier_rounds: list[ProvenRound]
-    dealt: list[Shoe]
+    dealt: list[Shoe] | None
 
 
 def read_proof(text: str | bytes) -> Proof:
@@ -82,39 +82,51 @@ def verify(proof: Proof, games: Mapping[str, AnyGame]) -> None:
     """Raises `Unproven` with the first thing that is not as the seed and the rules make it."""
     if proof.game not in games:
         raise BadInput(f"the game {proof.game} is not installed")
-    game = games[proof.game]
+    if proof.dealt not in (None, _prove(proof, games[proof.game])):
+        raise Unproven("the seed deals other cards than those listed")
+
+
+def shoes_dealt(proof: Proof, game: AnyGame) -> list[Shoe] | None:
+    """Works out `Proof.dealt`. None if this version of the game plays the round otherwise."""
+    with suppress(Unproven):
+        return _prove(proof, game)
+    return None
+
+
+def _prove(proof: Proof, game: AnyGame) -> list[Shoe]:
     if commitment(_seed(proof)) != proof.commitment:
         raise Unproven("the server seed does not match the commitment")
+    if proof.decks != _decks(proof, game):
+        raise Unproven("the rules give another number of decks")
+    if any(earlier.forced_deck is not None for earlier in proof.earlier_rounds):
+        raise Unproven("a forced round hands on no deck")
+    if not proof.steps and (proof.status != "void" or proof.staked or proof.payout or proof.rake):
+        raise Unproven("the round has money but no steps")
     shoes: list[Shoe] = []
     # A later version of a game may say more in a view or an event, but never less.
     exactly = game.version == proof.game_version
     for claimed, step, played in _replay(proof, game, shoes):
         for part, replayed in (("events", played.events), ("view", played.view)):
-            if not _agrees(msgspec.json.decode(getattr(step, part)), replayed, exactly):
+            if not _agrees(_decoded(getattr(step, part)), replayed, exactly):
                 raise Unproven(f"{_name(claimed, step)}: the seed gives other {part}")
         if step.staked != played.position.staked:
             raise Unproven(f"{_name(claimed, step)}: {played.position.staked} was staked")
         if step is claimed.steps[-1]:
             _check_money(claimed, played)
-    if not proof.steps and (proof.status != "void" or proof.staked or proof.payout):
-        raise Unproven("the round has money but no steps")
-    if shoes != proof.dealt or proof.decks != _decks(proof, game):
-        raise Unproven("the seed deals other cards than those listed")
-
-
-def shoes_dealt(proof: Proof, game: AnyGame) -> list[Shoe]:
-    """Works out `Proof.dealt`, as far as the installed version of the game can replay it."""
-    shoes: list[Shoe] = []
-    with suppress(Unproven):
-        for _ in _replay(proof, game, shoes):
-            pass
     return shoes
+
+
+def _decoded(raw: msgspec.Raw) -> Any:
+    try:
+        return msgspec.json.decode(raw)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Unproven(f"a step cannot be read: {error}") from None
 
 
 def _replay(
     proof: Proof, game: AnyGame, shoes: list[Shoe]
 ) -> Iterator[tuple[ProvenRound, ProvenStep, Played]]:
-    open_stream = partial(_WatchedStream, _Watcher(Counter(DECK * _decks(proof, game)), shoes))
+    open_stream = partial(_WatchedStream, _Watcher(Counter(DECK * proof.decks), shoes))
     carry, words_used = None, 0
     for place, claimed in enumerate([*proof.earlier_rounds, proof]):
         if place and carry is None:

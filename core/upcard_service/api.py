@@ -76,11 +76,13 @@ class Api:
         parsing.check_path(path)
         options = route.options
         limit_bytes = options.get("max_body_bytes", MAX_BODY_BYTES)
-        raw = b"" if route.method == "GET" else parsing.read_bytes(current, limit_bytes)
+        parsing.check_length(current.content_length or 0, limit_bytes)
+        has_body = "body" in options or "unread_body" in options
+        raw = parsing.read_bytes(current, limit_bytes) if has_body else b""
         call = Call(
             caller,
             path,
-            parsing.load(options["query"], current.args.to_dict()) if "query" in options else {},
+            parsing.read_query(current, options["query"]) if "query" in options else {},
             parsing.read_headers(current, options["headers"]) if "headers" in options else {},
             parsing.read_body(raw, options["body"]) if "body" in options else {},
             raw,

@@ -55,6 +55,7 @@ def configure(service: str, level: str = "info") -> None:
     logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
     # No line shows these, and collecting them is a large part of a line's cost.
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
     for chatty in ("psycopg.pool", "urllib3"):
         logging.getLogger(chatty).setLevel(logging.ERROR)
 

@@ -18,12 +18,20 @@ _MOST_FAULTS_SHOWN = 10
 _DETAIL_CHARACTERS = 1000
 
 
-def read_bytes(request: Request, limit_bytes: int) -> bytes:
-    too_large = (request.content_length or 0) > limit_bytes
-    raw = b"" if too_large else _read_up_to(request, limit_bytes + 1)
-    if too_large or len(raw) > limit_bytes:
+def check_length(length_bytes: int, limit_bytes: int) -> None:
+    if length_bytes > limit_bytes:
         raise Refusal(Code.TOO_LARGE, f"The body is over the limit of {limit_bytes // 1024} KiB.")
+
+
+def read_bytes(request: Request, limit_bytes: int) -> bytes:
+    raw = _read_up_to(request, limit_bytes + 1)
+    check_length(len(raw), limit_bytes)
     return raw
+
+
+def read_query(request: Request, schema: type[Schema]) -> JsonObject:
+    """A filter left blank, as a form sends it, is no filter."""
+    return load(schema, {name: value for name, value in request.args.items() if value})
 
 
 def read_body(raw: bytes, schema: type[Schema]) -> JsonObject:

@@ -1,5 +1,6 @@
 """Runs one service under granian."""
 
+import gc
 import logging
 import os
 import shutil
@@ -21,6 +22,7 @@ DEFAULT_THREADS = 16
 _LEVELS = ("debug", "info", "warning", "error")
 _CONNECTIONS_PER_WORKER = 2048
 _GRACE_SECONDS = 10
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def configure_logs(service: str, settings: Settings) -> None:
@@ -63,7 +65,11 @@ def _load_app(module: str) -> Any:
     settings = Settings()
     configure_logs(settings.required("COMPONENT"), settings)
     try:
-        return import_module(module).create_app()
+        app = import_module(module).create_app()
     except BadInput as error:
         logs.event(logging.getLogger(__name__), logging.ERROR, f"cannot start: {error}")
         raise SystemExit(2) from None
+    # What start-up made lives for good, and a request frees nearly all that it makes by itself.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    return app

@@ -64,6 +64,19 @@ def test_a_refusal_and_a_missing_platform_are_one_plain_line(platform, tmp_path)
     assert "No platform is running" in upcard("reconcile", "--data-dir", tmp_path).stderr
 
 
+def test_a_url_outranks_a_data_directory_that_is_only_in_the_environment(platform):
+    elsewhere = {"UPCARD_URL": platform.url, "UPCARD_KEY": platform.keys["analyst"]}
+    refused = upcard("admin", "audit", env={**elsewhere, "UPCARD_DATA_DIR": str(platform.data_dir)})
+    assert "forbidden" in refused.stderr
+
+
+def test_a_database_that_cannot_be_used_is_one_plain_line(database_url):
+    for command, url in (("reseed", database_url), ("migrate", f"{database_url}_absent")):
+        refused = upcard(command, env={"UPCARD_DATABASE_URL": url})
+        assert (refused.returncode, refused.stderr.count("Traceback")) == (2, 0)
+        assert "does not exist" in refused.stderr
+
+
 def test_reconcile_exits_1_on_a_difference_and_0_without(platform):
     player = platform.player()
     alter = (

@@ -7,9 +7,10 @@ import pytest
 
 from tests.support.platform import upcard
 from tests.support.rig import EIGHTS, Rig
+from upcard import IllegalMove
 from upcard.cards import DECK
 from upcard.discovery import discover
-from upcard.proof import Unproven, read_proof, verify
+from upcard.proof import Unproven, read_proof, shoes_dealt, verify
 from upcard.stream import commitment
 
 GAMES = discover().games
@@ -74,6 +75,7 @@ def test_another_seed_fails_even_with_a_commitment_to_match(proofs):
         {"server_seed": "zz"},
         {"client_seed": "unlucky"},
         {"steps": []},
+        {"rules": proofs["dealt"]["rules"] | {"decks": 10**15}},
     ):
         with pytest.raises(Unproven):
             check(proofs["dealt"] | change)
@@ -82,6 +84,15 @@ def test_another_seed_fails_even_with_a_commitment_to_match(proofs):
 def test_a_lasting_deck_needs_all_of_its_earlier_rounds(proofs):
     with pytest.raises(Unproven):
         check(proofs["lasting"] | {"earlier_rounds": proofs["lasting"]["earlier_rounds"][1:]})
+
+
+def test_a_version_that_plays_otherwise_lists_no_cards_and_the_proof_still_holds(proofs):
+    class Stingier(type(GAMES["blackjack"])):
+        def cost(self, *_):
+            raise IllegalMove("no")
+
+    assert shoes_dealt(read_proof(json.dumps(proofs["forced"])), Stingier()) is None
+    check(proofs["forced"] | {"dealt": None})
 
 
 def test_a_proof_from_an_earlier_version_may_say_less_but_nothing_else(proofs):

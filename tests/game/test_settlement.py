@@ -91,6 +91,25 @@ def test_a_lost_double_followed_by_a_stand_strands_no_stake(rig, player, fault):
     assert (settled["staked"], settled["payout"], settled["balance"]) == (2000, 4000, 12_000)
 
 
+def test_the_time_that_a_player_took_to_think_is_not_time_unsettled(rig, player):
+    round = player.start("strip", deck=ELEVEN_WINS).ok
+    rig.wait(hours=1)
+    rig.wallet.faults = ["lose request"]
+    player.act(round, "double")
+    assert 0 < rig.metric("upcard_oldest_unsettled_seconds") < 3600
+
+
+def test_an_operator_may_void_an_unconfirmed_opening(rig, player):
+    rig.wallet.faults = ["lose reply"]
+    player.start()
+    rig.wait(minutes=2)
+    assert rig.operator.post(
+        f"/v1/admin/rounds/{only_round(player)['id']}/void", {"reason": "r"}
+    ).ok
+    assert rig.operator.get("/v1/admin/audit").ok["items"][0]["action"] == "void"
+    assert rig.balance(player) == 10_000
+
+
 def test_a_lost_refusal_followed_by_a_stand_stands(rig, player):
     round = player.start("strip", 6000, deck=ELEVEN_WINS).ok
     rig.wallet.faults = ["lose reply"]
@@ -268,3 +287,11 @@ def test_no_round_starts_on_a_seed_that_was_shown_meanwhile(rig, player, monkeyp
     latest, first = (it["fairness"] for it in player.get("/v1/rounds").ok["items"])
     assert first["server_seed"] is not None
     assert latest["commitment"] != first["commitment"]
+
+
+def test_a_double_overtaken_by_its_twin_is_not_refused_for_the_limit(rig, player, monkeypatch):
+    limit = {"currency": "CHIP", "daily_stake": 2000, "reason": "a test"}
+    assert rig.operator.put(f"/v1/admin/players/{player.id}/limits", limit).ok
+    round = player.start("strip", deck=ELEVEN_WINS).ok
+    overtake(rig, monkeypatch, lambda: player.act(round, "double").ok)
+    assert player.act(round, "double").ok["staked"] == 2000

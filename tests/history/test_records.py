@@ -40,6 +40,7 @@ def test_search_goes_by_player_table_and_time_a_page_at_a_time(rig, history):
     club, late = first.play_one("club")["id"], second.play_one()["id"]
     rig.deliver()
     assert found(f"player_id={first.id}") == ([club, early], None)
+    assert found("player_id=&table=&from=&to=") == ([late, club, early], None)
     assert found("table=classic") == ([late, early], None)
     assert found(f"from={between}") == ([late, club], None)
     assert found(f"to={between}") == ([early], None)

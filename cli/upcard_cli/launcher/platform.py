@@ -35,7 +35,9 @@ class Request:
 
 def run(request: Request) -> None:
     for number in _STOP_SIGNALS:
-        signal.signal(number, _stop)
+        # Under nohup, a closed terminal is no reason to stop.
+        if (number, signal.getsignal(number)) != (signal.SIGHUP, signal.SIG_IGN):
+            signal.signal(number, _stop)
     with data_dir.claimed(request.data_dir):
         platform = _Platform(request)
         try:

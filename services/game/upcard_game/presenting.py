@@ -79,7 +79,7 @@ def proof_of(host: Host, round: Round) -> JsonObject:
         earlier_rounds=[
             proof.ProvenRound(**_proven(host, each)) for each in host.store.earlier_rounds(round)
         ],
-        dealt=[],
+        dealt=None,
     )
     return asdict(replace(draft, dealt=proof.shoes_dealt(draft, game)))
 

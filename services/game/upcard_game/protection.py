@@ -36,7 +36,7 @@ class Limit:
 
 
 def guard(round: Round, cost: int, now: datetime) -> Guard:
-    """Checks, in the transaction that commits the intent, that the player may stake `cost`."""
+    """Checks that the player may stake `cost`, for which an intent has just been written."""
 
     def check(connection: Connection) -> None:
         owner = {"player_id": round.player_id, "currency": round.currency, "now": now}
@@ -48,8 +48,8 @@ def guard(round: Round, cost: int, now: datetime) -> Guard:
         if amounts and cost:
             used = usage(connection, round.player_id, round.currency, now)
             for kind, amount in amounts.items():
-                if used[kind] + cost > amount:
-                    left = max(amount - used[kind], 0)
+                if used[kind] > amount:
+                    left = max(amount - used[kind] + cost, 0)
                     name = kind.replace("_", " ")
                     raise Refusal(Code.LIMIT_REACHED, f"The {name} limit leaves {left} to stake.")
 

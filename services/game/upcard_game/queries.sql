@@ -84,7 +84,7 @@ DELETE FROM game.rounds WHERE id = %(id)s AND revision = %(revision)s AND step =
 -- One transaction holds the round, its new step, its history record and what it leaves its seat.
 WITH given AS MATERIALIZED (
     SELECT * FROM json_to_record(%(change)s::json) AS change (
-        id text, revision integer, status text, step integer, attempt integer, intent json,
+        revision integer, status text, step integer, attempt integer, intent json,
         position json, staked bigint, payout bigint, rake bigint, score bigint,
         record_bytes bigint, request_key text, moved_at timestamptz, deadline_at timestamptz,
         wake_at timestamptz, seed_retired boolean, finishes boolean, record json, deck json

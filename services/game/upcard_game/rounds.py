@@ -152,7 +152,12 @@ class Round(msgspec.Struct, frozen=True, kw_only=True):
     def intending(self, intent: Intent, now: datetime) -> "Round":
         attempt = self.attempt + (intent.purpose is Purpose.STAKE)
         return replace(
-            self, status=Status.PENDING, intent=intent, attempt=attempt, wake_at=now + HEAD_START
+            self,
+            status=Status.PENDING,
+            intent=intent,
+            attempt=attempt,
+            moved_at=max(now, self.moved_at),
+            wake_at=now + HEAD_START,
         )
 
     def as_it_was(self) -> "Round":

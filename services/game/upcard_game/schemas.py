@@ -108,7 +108,7 @@ class ProofSchema(ProvenRoundSchema, FairnessSchema):
     rules = fields.Dict(required=True)
     decks = fields.Integer(required=True)
     earlier_rounds = fields.List(fields.Nested(ProvenRoundSchema), required=True)
-    dealt = fields.List(fields.Nested(ShoeSchema), required=True)
+    dealt = fields.List(fields.Nested(ShoeSchema), required=True, allow_none=True)
 
 
 class TokenSchema(Schema):

@@ -20,7 +20,8 @@ from upcard_service.errors import Code, Refusal
 
 SQL = load_queries(__package__)
 
-# Runs first in a write's transaction, and stops the write by raising.
+# Runs last in a write's transaction, and undoes the write by raising. A request that lost the race
+# never reaches it, and so is not refused for a stake that its own twin has just made.
 Guard: TypeAlias = Callable[[Connection], None]
 
 _CHANGEABLE = (
@@ -169,9 +170,9 @@ class Store:
                 raise Overtaken
             return
         with self.database.transaction() as connection:
-            guard(connection)
             if not connection.execute(SQL[name], parameters).rowcount:
                 raise Overtaken
+            guard(connection)
 
 
 def _seat_key(player: Caller, table_id: str) -> JsonObject:

@@ -155,12 +155,13 @@ def void_round(host: Host, call: Call) -> JsonObject:
 
     def attempt() -> Round:
         round = host.store.get(call.path["id"])
-        # A round that its game cannot take further is the very kind that needs voiding.
-        with suppress(GameAbsent, GameFailed):
-            if host.settlement.catch_up(round) is not round:
-                raise Overtaken
         if round.status is Status.VOID:
             return round
+        # An opening that was never confirmed has dealt nothing, and needs no resolving. A round
+        # that its game cannot take further is the very kind that needs voiding.
+        with suppress(GameAbsent, GameFailed):
+            if round.step and host.settlement.catch_up(round) is not round:
+                raise Overtaken
         if round.is_finished:
             raise Refusal(Code.ROUND_FINISHED, "Only an open round can be voided.")
         note = partial(audit.record, host=host, call=call, action="void", subject=round.id)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from flask import Response, request
+from marshmallow import INCLUDE, Schema
 
 from upcard_game.host import REPORT_TIMEOUT_SECONDS, Host
 from upcard_service.auth import Role
@@ -20,6 +21,13 @@ dev_routes = Routes[Host]()
 
 _STAFF = (Role.OPERATOR, Role.ANALYST)
 _KEPT_HEADERS = ("Content-Type", "Content-Disposition", "Content-Security-Policy", "Retry-After")
+
+
+class ForwardedSchema(Schema):
+    """Whatever the other service takes."""
+
+    class Meta:
+        unknown = INCLUDE
 
 
 def relay(
@@ -81,6 +89,8 @@ def _forward(
             Code[f"{service.upper()}_UNAVAILABLE"],
         ),
     }
+    if method == "POST":
+        options["unread_body"] = ForwardedSchema
     into.add(method, path, who, options)(handler)
 
 

@@ -81,7 +81,7 @@ export interface Proof {
   server_seed: string;
   client_seed: string;
   forced_deck: string[] | null;
-  dealt: { without: string[]; cards: string[] }[];
+  dealt: { without: string[]; cards: string[] }[] | null;
 }
 
 export interface Refusal {

@@ -21,7 +21,7 @@ export async function redeal(proof) {
   const stream = words(proof.server_seed, proof.client_seed);
   const forced = [...(proof.forced_deck ?? [])];
   const shoes = [];
-  for (const { without, cards } of proof.dealt) {
+  for (const { without, cards } of proof.dealt ?? []) {
     const shoe = Array.from({ length: proof.decks }, () => DECK).flat();
     for (const card of without) shoe.splice(shoe.indexOf(card), 1);
     const dealt = shoe.slice(0, cards.length);

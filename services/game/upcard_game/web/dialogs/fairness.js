@@ -69,6 +69,11 @@ function cannotCheck() {
  * @param {Round} round
  */
 async function examine(proof, round) {
+  if (proof.dealt === null) {
+    const words =
+      "The game has changed since this round. Download the proof and run “upcard verify” with the version that it names.";
+    return [el("p", {}, words)];
+  }
   const promised = commitmentSeenFor(round.id) ?? round.fairness.commitment;
   const isCommitted = (await commitmentOf(proof.server_seed)) === promised;
   const cards = (await redeal(proof)).flat();
