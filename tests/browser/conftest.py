@@ -18,8 +18,9 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE_MS = 30_000
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """For one module only: while Playwright runs, no other test can start an event loop."""
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     executable = next(found, None) or pytest.skip("browser tests need chromium on the PATH")
     expect.set_options(timeout=PATIENCE_MS)
