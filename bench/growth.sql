@@ -17,9 +17,9 @@ CREATE PROCEDURE pattern.add_copy(copy integer) LANGUAGE plpgsql AS $$
 DECLARE
     tag text := '-' || copy;
     age interval := (2000 - copy) * interval '1 hour';
-    accounts bigint := (SELECT max(id) FROM wallet.accounts);
-    numbers bigint := (SELECT max(number) FROM wallet.transactions);
-    entries bigint := (SELECT max(id) FROM wallet.entries);
+    last_account bigint := (SELECT max(id) FROM wallet.accounts);
+    last_number bigint := (SELECT max(number) FROM wallet.transactions);
+    last_entry bigint := (SELECT max(id) FROM wallet.entries);
 BEGIN
     INSERT INTO game.seats
     SELECT player_id || tag, currency, table_id, revision, server_seed, next_seed, deck, last_stake
@@ -41,13 +41,13 @@ BEGIN
            steps
     FROM pattern.records;
     INSERT INTO wallet.accounts OVERRIDING SYSTEM VALUE
-    SELECT id + accounts, player_id || tag, currency, kind, balance FROM pattern.accounts;
+    SELECT id + last_account, player_id || tag, currency, kind, balance FROM pattern.accounts;
     INSERT INTO wallet.transactions OVERRIDING SYSTEM VALUE
-    SELECT number + numbers, caller, lpad(to_hex(copy), 6, '0') || id, player_id || tag, currency,
+    SELECT number + last_number, caller, lpad(to_hex(copy), 6, '0') || id, player_id || tag, currency,
            kind, amount, rake, pattern.round_id(round_id, copy), outcome, balance, created_at - age
     FROM pattern.transactions;
     INSERT INTO wallet.entries OVERRIDING SYSTEM VALUE
-    SELECT id + entries, account_id + accounts, transaction + numbers, is_reversal, amount, balance,
+    SELECT id + last_entry, account_id + last_account, transaction + last_number, is_reversal, amount, balance,
            created_at - age
     FROM pattern.entries;
 END $$;

@@ -105,9 +105,9 @@ class Referee:
     def _load(self, position: Position) -> Any:
         if position.state_version > self.game.state_version:
             raise NewerState(f"{self.game.id} state version {position.state_version}")
-        state = _through_json(position.state)
+        state = position.state
         if position.state_version < self.game.state_version:
-            state = self.game.upgrade(state, position.state_version)
+            state = self.game.upgrade(_through_json(state), position.state_version)
         return msgspec.convert(state, self.game.state_type)
 
     def _view(self, rules: Any, state: Any, now_ms: int) -> JsonObject:

@@ -1,37 +1,21 @@
 """Calls another service."""
 
+import re
 import time
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 import msgspec
-import urllib3
-from urllib3.exceptions import HTTPError, LocationValueError, NewConnectionError
 
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
 from upcard_service import logs
 from upcard_service.errors import Code, Refusal
+from upcard_service.transport import Reply, Request, Transport, Unanswered
 
-_CONNECTIONS = 32
-_CONNECT_SECONDS = 1.0
+_SERVICE_URL = re.compile(r"https?://[!-~]+")
 _TIMEOUTS_BEFORE_RESTING = 3
 _REST_SECONDS = 1.0
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    status: int
-    data: bytes
-    headers: Mapping[str, str]
-
-    def json(self) -> JsonObject:
-        """An empty object if the body is anything else, as a proxy's error page is."""
-        with suppress(msgspec.DecodeError, UnicodeDecodeError):
-            return msgspec.json.decode(self.data, type=JsonObject)
-        return {}
 
 
 def path_of(*segments: str) -> str:
@@ -40,11 +24,10 @@ def path_of(*segments: str) -> str:
 
 class ServiceClient:
     def __init__(self, url: str, key: str, unavailable: Code, timeout_seconds: float) -> None:
-        try:
-            self._pool = urllib3.connection_from_url(url, maxsize=_CONNECTIONS, retries=False)
-        except LocationValueError:
-            raise BadInput(f"{url} is not a service's URL") from None
-        self._prefix = (urllib3.util.parse_url(url).path or "").rstrip("/")
+        if not _SERVICE_URL.fullmatch(url):
+            raise BadInput(f"{url} is not a service's URL, such as http://wallet:8080")
+        self._url = url.rstrip("/")
+        self._transport = Transport()
         self._authorization = f"Bearer {key}"
         self._timeout_seconds = timeout_seconds
         self._timeouts_in_a_row = 0
@@ -61,6 +44,7 @@ class ServiceClient:
         authorization: str | None = None,
         timeout_seconds: float | None = None,
         repeatable: bool = True,
+        wants_headers: bool = False,
     ) -> Reply:
         """Any answer at all is returned. With none, this raises the `unavailable` refusal."""
         headers = {
@@ -69,18 +53,19 @@ class ServiceClient:
             logs.REQUEST_ID_HEADER: logs.request_id.get() or logs.begin_request(),
         }
         given = {name: value for name, value in (query or {}).items() if value is not None}
-        url = self._prefix + path + (f"?{urlencode(given)}" if given else "")
+        url = self._url + path + (f"?{urlencode(given)}" if given else "")
         data = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
+        request = Request(method, url, headers, data, repeatable, wants_headers)
         allowed_seconds = timeout_seconds or self._timeout_seconds
         self._wait_turn(allowed_seconds)
         deadline = time.monotonic() + allowed_seconds
         try:
-            return self._attempt(method, url, data, headers, deadline)
+            return self._attempt(request, deadline)
         except Refusal:
             # A replica that is stopping closes its idle connections; a new one will do.
             if not repeatable or deadline - time.monotonic() < allowed_seconds / 2:
                 raise
-            return self._attempt(method, url, data, headers, deadline)
+            return self._attempt(request, deadline)
 
     def fetch(
         self, path: str, query: Mapping[str, object] | None = None, timeout_seconds: float = 0
@@ -98,20 +83,12 @@ class ServiceClient:
                 raise Refusal(self.unavailable)
             self._resting_until = time.monotonic() + allowed_seconds + _REST_SECONDS
 
-    def _attempt(
-        self, method: str, url: str, data: bytes | None, headers: dict[str, str], deadline: float
-    ) -> Reply:
-        left = max(deadline - time.monotonic(), 0.01)
-        timeout = urllib3.Timeout(total=left, connect=min(_CONNECT_SECONDS, left))
+    def _attempt(self, request: Request, deadline: float) -> Reply:
         try:
-            response = self._pool.urlopen(
-                method, url, data, headers, timeout=timeout, redirect=False, assert_same_host=False
-            )
-        except HTTPError as error:
-            hung = isinstance(error, urllib3.exceptions.TimeoutError)
-            hung = hung and not isinstance(error, NewConnectionError)
-            self._timeouts_in_a_row = self._timeouts_in_a_row + 1 if hung else 0
+            reply = self._transport.exchange(request, deadline - time.monotonic())
+        except Unanswered as error:
+            self._timeouts_in_a_row = self._timeouts_in_a_row + 1 if error.hung else 0
             self._resting_until = time.monotonic() + _REST_SECONDS
             raise Refusal(self.unavailable) from error
         self._timeouts_in_a_row = 0
-        return Reply(response.status, response.data, response.headers)
+        return reply

@@ -18,7 +18,7 @@ from upcard_service.lifetime import end_with_parent
 from upcard_service.settings import Settings
 
 DEFAULT_PORT = 8080
-DEFAULT_THREADS = 16
+DEFAULT_THREADS = 8
 _LEVELS = ("debug", "info", "warning", "error")
 _CONNECTIONS_PER_WORKER = 2048
 _GRACE_SECONDS = 10

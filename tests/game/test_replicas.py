@@ -78,6 +78,15 @@ def test_of_different_moves_at_once_only_one_is_played(cluster, player):
     assert player.balance == 100_000 - money[0] + money[1]
 
 
+@pytest.mark.parametrize(("action", "status"), [("hit", 200), ("stand", 409), ("split", 409)])
+def test_a_replica_does_not_trust_its_memory_of_a_round(cluster, player, action, status):
+    round = player.start(deck="2S 9H 3D 8C 4S 5S").ok
+    moved = player.at(cluster.urls["second"]).act(round, "hit").ok
+    reply = player.act(round, action)
+    assert (reply.status, reply.json.get("code", "stale_step")) == (status, "stale_step")
+    assert player.read(round) == moved
+
+
 def test_play_goes_on_while_history_is_down_and_history_catches_up(cluster, player):
     cluster.parts["history"].kill()
     played = {player.play_one()["id"] for _ in range(5)}

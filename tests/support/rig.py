@@ -22,10 +22,11 @@ from upcard_game.host import Host
 from upcard_history.routes import routes as history_routes
 from upcard_service import logs, migrations
 from upcard_service.api import Api
-from upcard_service.client import Reply, ServiceClient
+from upcard_service.client import ServiceClient
 from upcard_service.database import Database
 from upcard_service.errors import Code, Refusal
 from upcard_service.settings import Settings
+from upcard_service.transport import Reply
 from upcard_wallet.routes import routes as wallet_routes
 
 KEYS = {role: f"{role}-key-for-tests" for role in ("operator", "analyst", "service")}
@@ -48,13 +49,11 @@ class Wire(ServiceClient):
         self.app = app
         self.faults = []
         self.is_down = False
-        self.calls = []
 
     def send(self, *arguments, **options):
         return super().send(*arguments, **{**options, "repeatable": False})
 
-    def _attempt(self, method, url, data, headers, deadline):
-        self.calls.append((method, url))
+    def _attempt(self, request, deadline):
         fault = self.faults.pop(0) if self.faults else None
         if self.is_down or fault == "lose request":
             raise Refusal(self.unavailable)
@@ -63,7 +62,9 @@ class Wire(ServiceClient):
         if isinstance(fault, int):
             return Reply(fault, b'{"code": "something_else"}', {})
         request_id = logs.request_id.get()
-        reply = self.app.test_client().open(url, method=method, data=data, headers=headers)
+        reply = self.app.test_client().open(
+            request.url, method=request.method, data=request.body, headers=request.headers
+        )
         logs.request_id.set(request_id)
         if fault == "lose reply":
             raise Refusal(self.unavailable)

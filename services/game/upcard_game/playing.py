@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from upcard.errors import IllegalMove
+from upcard.errors import BadInput, IllegalMove
 from upcard.moves import JsonObject, Move
 from upcard.referee import HOST_ACTIONS, QUIT
 from upcard_game import protection
@@ -12,7 +12,7 @@ from upcard_game.games import GameFailed
 from upcard_game.host import Host
 from upcard_game.retrying import until_first
 from upcard_game.rounds import Round, Status
-from upcard_game.settlement import Progress
+from upcard_game.settlement import Prepared, Progress
 from upcard_game.store import Overtaken
 from upcard_service.auth import Caller
 from upcard_service.errors import Code, Refusal
@@ -21,7 +21,18 @@ from upcard_service.errors import Code, Refusal
 def move(
     host: Host, player: Caller, round_id: str, step: int, action: str, args: JsonObject
 ) -> Progress:
+    def prepare(round: Round) -> Prepared:
+        return host.settlement.prepare(round, host.games.read_move(round, action, args))
+
     def attempt() -> Progress:
+        # Most moves follow one that this process saved, which spares reading the round.
+        recalled, prepared = host.store.recall(round_id, player), None
+        if recalled and recalled.step == step and not recalled.is_overdue(host.clock()):
+            with suppress(IllegalMove, BadInput):
+                prepared = prepare(recalled)
+        if recalled and prepared:
+            return _play(host, recalled, prepared)
+
         round = host.store.get(round_id, player)
         if step < round.step:
             return _repeat(host, round, step, action, args)
@@ -30,14 +41,17 @@ def move(
             raise _stale(round)
         if round.is_finished:
             raise IllegalMove("round_over", "The round is over.")
-        prepared = host.settlement.prepare(round, host.games.read_move(round, action, args))
-        if not prepared.played.cost:
-            return host.settlement.commit(round, prepared)
-        guard = protection.guard(round, prepared.played.cost, prepared.at)
-        round = host.store.save(round.intending(prepared.intent, prepared.at), guard=guard)
-        return host.settlement.stake_and_commit(round, prepared)
+        return _play(host, round, prepare(round))
 
     return until_first(attempt)
+
+
+def _play(host: Host, round: Round, prepared: Prepared) -> Progress:
+    if not prepared.played.cost:
+        return host.settlement.commit(round, prepared)
+    guard = protection.guard(round, prepared.played.cost, prepared.at)
+    round = host.store.save(round.intending(prepared.intent, prepared.at), guard=guard)
+    return host.settlement.stake_and_commit(round, prepared)
 
 
 def quit_round(host: Host, player: Caller, round_id: str) -> Progress:

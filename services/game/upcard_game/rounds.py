@@ -137,6 +137,9 @@ class Round(msgspec.Struct, frozen=True, kw_only=True):
     def is_finished(self) -> bool:
         return self.status not in (Status.PENDING, Status.OPEN)
 
+    def belongs_to(self, player_id: str, currency: str) -> bool:
+        return (self.player_id, self.currency) == (player_id, currency)
+
     def is_overdue(self, now: datetime) -> bool:
         return (
             self.status is Status.OPEN and self.deadline_at is not None and self.deadline_at <= now

@@ -1,6 +1,7 @@
 """Reads and writes rounds and seats. A write that lost a race raises `Overtaken`."""
 
 import secrets
+from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -13,7 +14,7 @@ from msgspec.structs import asdict, replace
 from upcard.moves import JsonObject
 from upcard.proof import ProvenStep
 from upcard.stream import SEED_BYTES
-from upcard_game.rounds import Deck, Round, Seat, StepRecord, first_id_at
+from upcard_game.rounds import Deck, Round, Seat, Status, StepRecord, first_id_at
 from upcard_service.auth import Caller
 from upcard_service.database import Connection, Database, Row, load_queries
 from upcard_service.errors import Code, Refusal
@@ -42,6 +43,7 @@ _CHANGEABLE = (
     "wake_at",
     "seed_retired",
 )
+_ROUNDS_RECALLED = 512
 _CLOCKS_DIFFER_BY = timedelta(hours=1)
 
 
@@ -67,6 +69,15 @@ def fresh_seed() -> bytes:
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self._left_open: OrderedDict[str, Round] = OrderedDict()
+
+    def recall(self, round_id: str, player: Caller) -> Round | None:
+        """An open round as this process last saved it, once. It may have changed since.
+
+        So it is good for trying a write, which is a compare-and-set, and for nothing else.
+        """
+        found = self._left_open.pop(round_id, None)
+        return found if found and found.belongs_to(player.name, player.currency) else None
 
     def find(self, round_id: str) -> Round | None:
         row = self.database.one(SQL["round"], {"id": round_id})
@@ -75,7 +86,7 @@ class Store:
     def get(self, round_id: str, player: Caller | None = None) -> Round:
         """Another player's round is as absent as one that never was."""
         found = self.find(round_id)
-        if found and player and (found.player_id, found.currency) != (player.name, player.currency):
+        if found and player and not found.belongs_to(player.name, player.currency):
             found = None
         if found is None:
             raise Refusal(Code.NOT_FOUND, "There is no such round.")
@@ -159,7 +170,12 @@ class Store:
         change.update(finishes=finishes, record=record, deck=deck)
         given = {"id": round.id, "change": _json_text(change), "fresh_seed": fresh_seed()}
         self._write("save", given, guard)
-        return replace(round, revision=round.revision + 1)
+        saved = replace(round, revision=round.revision + 1)
+        if saved.status is Status.OPEN:
+            self._left_open[saved.id] = saved
+            if len(self._left_open) > _ROUNDS_RECALLED:
+                self._left_open.popitem(last=False)
+        return saved
 
     def mark_paid(self, round: Round) -> None:
         self._write("mark_paid", {"id": round.id, "revision": round.revision})

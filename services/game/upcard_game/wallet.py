@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from upcard.moves import JsonObject
 from upcard_game.rounds import Round
-from upcard_service.client import Reply, ServiceClient, path_of
+from upcard_service.client import ServiceClient, path_of
 from upcard_service.errors import Code, Refusal
+from upcard_service.transport import Reply
 
 # A request makes at most two calls that fail, and must be answered within five seconds.
 TIMEOUT_SECONDS = 2.0

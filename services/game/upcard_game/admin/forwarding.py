@@ -20,7 +20,7 @@ routes = Routes[Host]()
 dev_routes = Routes[Host]()
 
 _STAFF = (Role.OPERATOR, Role.ANALYST)
-_KEPT_HEADERS = ("Content-Type", "Content-Disposition", "Content-Security-Policy", "Retry-After")
+_KEPT_HEADERS = ("content-type", "content-disposition", "content-security-policy", "retry-after")
 
 
 class ForwardedSchema(Schema):
@@ -41,6 +41,7 @@ def relay(
         authorization=request.headers["Authorization"] if as_caller else None,
         timeout_seconds=REPORT_TIMEOUT_SECONDS if request.method == "GET" else None,
         repeatable=repeatable,
+        wants_headers=True,
     )
     # The caller was admitted here, so a 401 there is the platform's fault and not theirs.
     if reply.status == 401 or reply.status >= 500:

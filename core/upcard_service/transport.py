@@ -1,0 +1,107 @@
+"""HTTP over kept-alive connections.
+
+Every move calls the wallet, so this uses libcurl, at a fraction of a Python client's cost.
+"""
+
+import ssl
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+import pycurl
+
+from upcard.moves import JsonObject
+
+_CONNECT_MS = 1000
+_MOST_IDLE = 32
+
+
+class Unanswered(Exception):
+    """No whole reply came. The request may or may not have been carried out."""
+
+    def __init__(self, cause: str, hung: bool = False) -> None:
+        self.hung = hung
+        super().__init__(cause)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    method: str
+    url: str
+    headers: Mapping[str, str]
+    body: bytes | None
+    repeatable: bool
+    wants_headers: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int
+    data: bytes
+    headers: Mapping[str, str]
+    """By lower-case name, and only if the request wanted them."""
+
+    def json(self) -> JsonObject:
+        """An empty object if the body is anything else, as a proxy's error page is."""
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):
+            return msgspec.json.decode(self.data, type=JsonObject)
+        return {}
+
+
+class Transport:
+    def __init__(self) -> None:
+        self._idle: deque[pycurl.Curl] = deque(maxlen=_MOST_IDLE)
+
+    def exchange(self, request: Request, seconds: float) -> Reply:
+        try:
+            curl = self._idle.pop()
+        except IndexError:
+            curl = _new_handle()
+        body: list[bytes] = []
+        head: list[bytes] = []
+        _describe(curl, request)
+        curl.setopt(pycurl.TIMEOUT_MS, max(int(seconds * 1000), 1))
+        curl.setopt(pycurl.WRITEFUNCTION, body.append)
+        if request.wants_headers:
+            curl.setopt(pycurl.HEADERFUNCTION, head.append)
+        try:
+            curl.perform()
+        except pycurl.error as error:
+            raise Unanswered(str(error), error.args[0] == pycurl.E_OPERATION_TIMEDOUT) from None
+        reply = Reply(curl.getinfo(pycurl.RESPONSE_CODE), b"".join(body), _by_name(head))
+        body.clear()
+        # A handle that was given a header callback would go on calling it.
+        if not request.wants_headers:
+            self._idle.append(curl)
+        return reply
+
+
+def _new_handle() -> pycurl.Curl:
+    curl = pycurl.Curl()
+    curl.setopt(pycurl.PROXY, "")
+    curl.setopt(pycurl.NOSIGNAL, True)
+    curl.setopt(pycurl.PATH_AS_IS, True)
+    curl.setopt(pycurl.CONNECTTIMEOUT_MS, _CONNECT_MS)
+    if authorities := ssl.get_default_verify_paths().cafile:
+        curl.setopt(pycurl.CAINFO, authorities)
+    return curl
+
+
+def _describe(curl: pycurl.Curl, request: Request) -> None:
+    if request.method == "GET":
+        curl.setopt(pycurl.HTTPGET, True)
+    else:
+        curl.setopt(pycurl.POSTFIELDS, request.body or b"")
+    curl.setopt(pycurl.CUSTOMREQUEST, request.method)
+    curl.setopt(pycurl.URL, request.url)
+    lines = [f"{name}: {value}".encode() for name, value in request.headers.items()]
+    curl.setopt(pycurl.HTTPHEADER, [*lines, b"Expect:"])
+    # libcurl sends a request again by itself when a kept-alive connection turns out to be dead.
+    curl.setopt(pycurl.FRESH_CONNECT, not request.repeatable)
+
+
+def _by_name(head: list[bytes]) -> dict[str, str]:
+    pairs = (line.decode("latin-1").partition(":") for line in head)
+    return {name.lower(): value.strip() for name, colon, value in pairs if colon}
