@@ -74,7 +74,7 @@ game:
   replicas: 2
   # Each process uses about one core, and has its own threads and database connections.
   processes: 1
-  threads: 16
+  threads: 8
   databaseConnections: 8
   resources:
     requests: {cpu: 500m, memory: 192Mi}
@@ -86,7 +86,7 @@ game:
 wallet:
   replicas: 2
   processes: 1
-  threads: 16
+  threads: 8
   databaseConnections: 8
   resources:
     requests: {cpu: 250m, memory: 160Mi}
@@ -97,7 +97,7 @@ wallet:
 history:
   replicas: 1
   processes: 1
-  threads: 16
+  threads: 8
   databaseConnections: 4
   resources:
     requests: {cpu: 100m, memory: 160Mi}
@@ -110,7 +110,7 @@ sim:
   enabled: true
   replicas: 1
   processes: 1
-  threads: 16
+  threads: 8
   databaseConnections: 4
   resources:
     requests: {cpu: 100m, memory: 256Mi}
