@@ -40,6 +40,8 @@ def new_database():
     with scratch_folder() as folder:
         server = LocalPostgres(folder, parts.free_ports(1)[0], secrets.token_hex(8))
         part = server.part()
+        # No test crashes this server, and flushing its hundreds of databases is slow.
+        part.command = (*part.command, "--fsync=off")
 
         def create():
             name = f"test_{secrets.token_hex(6)}"

@@ -67,7 +67,6 @@ def _settings(scratch: Path) -> dict[str, str]:
         "TMPDIR": str(scratch),
         # Where an install has no bytecode, compiling it slows every restart.
         "PYTHONDONTWRITEBYTECODE": "",
-        "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
     }
 
 

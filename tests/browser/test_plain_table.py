@@ -7,11 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.seat import Seat
-from tests.support.platform import running_platform
+from tests.support.platform import only_tables, running_platform
 
 ROOT = Path(__file__).parents[2]
 HILO = ROOT / "examples" / "hilo"
-CONFIG = """
+CONFIG = f"""
+{only_tables("classic")}
 [tables.classic]
 title = "<i>Classic</i> & \\"Co\\""
 """

@@ -9,7 +9,7 @@ import pytest
 
 from tests.core.conformance.example import FOLDER, rules
 from tests.support.http import eventually
-from tests.support.platform import running_platform, upcard
+from tests.support.platform import only_tables, running_platform, upcard
 from upcard.cards import DECK
 from upcard.stream import SeededStream
 
@@ -23,7 +23,7 @@ def install(target):
 def platform(tmp_path_factory):
     """Started without the game, and restarted once it is installed."""
     site = tmp_path_factory.mktemp("site")
-    with running_platform(env={"PYTHONPATH": str(site)}) as running:
+    with running_platform(config=only_tables("classic"), env={"PYTHONPATH": str(site)}) as running:
         assert "hilo" not in tables_of(running)
         install(site)
         running.restart()
