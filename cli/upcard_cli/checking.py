@@ -81,12 +81,22 @@ def reconcile(data_dir: DataDirOption = None, as_json: JsonOption = False) -> No
         output.print_json({"clean": not differences, **run})
     else:
         output.print_rows(differences, ("kind", "round_id", "player_id", "currency", "detail"))
-        count = (
-            f"{'Over ' if run['stopped_early'] else ''}{len(differences)}" if differences else "No"
-        )
-        in_progress = f"{run['rounds_in_progress']:,} still in progress"
-        typer.echo(f"{count} differences in {run['rounds_checked']:,} rounds ({in_progress}).")
+        typer.echo(summary(run))
     raise typer.Exit(1 if differences else 0)
+
+
+def summary(run: JsonObject) -> str:
+    found = _counted(len(run["differences"]), "difference")
+    if not run["differences"]:
+        found = "No differences"
+    elif run["stopped_early"]:
+        found = f"Over {found}"
+    rounds = _counted(run["rounds_checked"], "round")
+    return f"{found} in {rounds} ({run['rounds_in_progress']:,} still in progress)."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _start_reconciling(platform: remote.Remote) -> JsonObject:
