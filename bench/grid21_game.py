@@ -11,7 +11,7 @@ from collections import defaultdict
 
 import urllib3
 
-from bench.cluster import Cluster
+from tests.support.cluster import Cluster
 from upcard import JsonObject
 from upcard_grid21.rules import Rules
 from upcard_grid21.solver import solve

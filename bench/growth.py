@@ -13,8 +13,8 @@ from itertools import count
 import psycopg
 
 from bench import traffic
-from bench.cluster import Cluster
 from bench.traffic import Caller, Work
+from tests.support.cluster import Cluster
 from upcard_service.database import load_queries
 
 SQL = load_queries("bench", "growth.sql")

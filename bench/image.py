@@ -18,9 +18,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.cluster import Cluster, clean_environment, scratch_folder
-from bench.deployment import guides
-from bench.deployment.chart import CHART, ROOT
+from tests.support.cluster import Cluster, clean_environment, scratch_folder
+from tests.support.deployment import guides
+from tests.support.deployment.chart import CHART, ROOT
 from upcard_cli.launcher import parts
 from upcard_cli.launcher.parts import Part
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from urllib.request import urlopen
 
-from bench.cluster import clean_environment, scratch_folder
+from tests.support.cluster import clean_environment, scratch_folder
 
 ROOT = Path(__file__).resolve().parents[1]
 _SECONDS = 300

@@ -18,12 +18,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.cluster import scratch_folder
-from bench.deployment import guides
-from bench.deployment.chart import CHART, sample
 from bench.deployment.control_plane import ControlPlane
 from bench.deployment.kubelet import Kubelet
-from bench.deployment.node import Node
+from tests.support.cluster import scratch_folder
+from tests.support.deployment import guides
+from tests.support.deployment.chart import CHART, sample
+from tests.support.deployment.node import Node
 from upcard_cli.launcher import parts
 from upcard_cli.launcher.postgres import LocalPostgres
 from upcard_cli.remote import Remote

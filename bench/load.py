@@ -11,8 +11,8 @@ from pathlib import Path
 import psycopg
 
 from bench import traffic
-from bench.cluster import Cluster
 from bench.traffic import Caller, Work
+from tests.support.cluster import Cluster
 
 _CLIENTS = 16
 _PACED_PLAYERS = 64

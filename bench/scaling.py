@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bench.cluster import Cluster, clean_environment, scratch_folder
+from tests.support.cluster import Cluster, clean_environment, scratch_folder
 from upcard_cli.launcher.parts import UPCARD, Part
 
 TABLE = "classic"

@@ -11,8 +11,8 @@ from typing import Any
 
 import psycopg
 
-from bench.cluster import Cluster
-from bench.drill.wire import Replica, request
+from tests.support.cluster import Cluster
+from tests.support.drill.wire import Replica, request
 from upcard_cli.launcher.parts import Part
 
 SERVICES = ("wallet", "history", "game")

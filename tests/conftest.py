@@ -4,7 +4,7 @@
 each test, and leave its processes and its closures as you found them. A test that needs to stop,
 kill or reconfigure a platform starts its own with `tests.support.platform.running_platform`.
 `rig` is the services in this process, with faults to order (`tests.support.rig`).
-`database_url` is an empty database of a test's own. `bench.cluster.Cluster` runs single parts.
+`database_url` is an empty database of a test's own. `tests.support.cluster.Cluster` runs single parts.
 """
 
 import secrets
@@ -13,7 +13,7 @@ import psycopg
 import pytest
 from hypothesis import settings
 
-from bench.cluster import scratch_folder
+from tests.support.cluster import scratch_folder
 from tests.support.platform import running_platform
 from tests.support.rig import Rig
 from upcard_cli.launcher import parts

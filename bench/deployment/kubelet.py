@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from bench.deployment.control_plane import ControlPlane
-from bench.deployment.node import Node, Pod
+from tests.support.deployment.node import Node, Pod
 from upcard.moves import JsonObject
 
 _SYNC_SECONDS = 0.3

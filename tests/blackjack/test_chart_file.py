@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bench.agreement import GAME, TABLE_RULES, random_chart
+from tests.support.agreement import GAME, TABLE_RULES, random_chart
 from upcard import BadStrategy, StrategySpec
 
 STRIP = TABLE_RULES["strip"]

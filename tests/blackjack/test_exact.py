@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bench.agreement import GAME, TABLE_RULES
+from tests.support.agreement import GAME, TABLE_RULES
 from upcard import StrategySpec
 
 WITH_SPLITS, WITHOUT_SPLITS = 0.002, 0.0001

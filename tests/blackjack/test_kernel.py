@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from bench.agreement import (
+from tests.support.agreement import (
     GAME,
     TABLE_RULES,
     Case,

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bench.agreement import GAME, TABLE_RULES
+from tests.support.agreement import GAME, TABLE_RULES
 from upcard import BadStrategy, StrategySpec, Turn
 from upcard.stream import SeededStream
 

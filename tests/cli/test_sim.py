@@ -8,8 +8,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from bench.cluster import clean_environment
 from tests.core.simulation import coin
+from tests.support.cluster import clean_environment
 from tests.support.http import eventually
 from upcard.errors import BadInput
 from upcard_cli import sim

@@ -12,7 +12,7 @@ from contextlib import suppress
 import pytest
 import urllib3
 
-from bench.cluster import scratch_folder
+from tests.support.cluster import scratch_folder
 from tests.support.http import eventually
 from tests.support.platform import only_tables, running_platform, upcard
 from tests.support.rig import EIGHTS

@@ -3,7 +3,7 @@ import secrets
 import psycopg
 import pytest
 
-from bench.drill.running import empty_cluster
+from tests.support.drill.running import empty_cluster
 
 
 @pytest.fixture(scope="session")

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from bench.drill import wire
-from bench.drill.audit import Audit
-from bench.drill.tally import Tally
-from bench.drill.witness import Witness
+from tests.support.drill import wire
+from tests.support.drill.audit import Audit
+from tests.support.drill.tally import Tally
+from tests.support.drill.witness import Witness
 
 START = wire.request("POST", "/v1/rounds", "token", {"table": "classic"}, key="key")
 ROUND = {"id": "r", "step": 1, "staked": 5, "events": [], "view": {"card": "AS"}, "balance": 1}

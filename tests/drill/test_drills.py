@@ -7,8 +7,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from bench.drill import running
-from bench.drill.__main__ import main
+from tests.support.drill import running
+from tests.support.drill.command import main
 
 # How soon the platform converges is for the full drill, on a quiet machine, to judge.
 SHORT = ("--seed", "1", "--bots", "16", "--within-seconds", "120")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.cluster import Cluster
+from tests.support.cluster import Cluster
 from tests.support.http import Client, Player, eventually
 from tests.support.platform import only_tables
 from tests.support.rig import ELEVEN_WINS, TWENTY_WINS, metric

@@ -2,8 +2,8 @@ from functools import cache
 
 import pytest
 
-from bench.deployment import chart
 from tests.helm.tools import require
+from tests.support.deployment import chart
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import urllib3
 import yaml
 
-from bench.deployment.chart import of_kind
+from tests.support.deployment.chart import of_kind
 from tests.support.http import Client
 from upcard_cli.launcher import parts
 

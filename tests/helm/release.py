@@ -9,9 +9,9 @@ from pathlib import Path
 
 import psycopg
 
-from bench.cluster import scratch_folder
-from bench.deployment import chart, guides
-from bench.deployment.node import Node
+from tests.support.cluster import scratch_folder
+from tests.support.deployment import chart, guides
+from tests.support.deployment.node import Node
 from tests.support.http import Client, Player, eventually
 from upcard_cli.launcher import binaries, parts
 from upcard_cli.launcher.postgres import LocalPostgres

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bench.deployment import chart
 from tests.helm.tools import require
+from tests.support.deployment import chart
 
 # All as text: promtool's "0x20", a run of zeros, is a hexadecimal number to YAML.
 CASES = yaml.load(Path(__file__).with_name("alert_cases.yaml").read_text(), yaml.BaseLoader)

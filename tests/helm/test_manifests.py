@@ -3,8 +3,8 @@
 import kubernetes_validate
 import pytest
 
-from bench.deployment import chart
-from bench.deployment.chart import of_kind
+from tests.support.deployment import chart
+from tests.support.deployment.chart import of_kind
 
 SAMPLES = [path.name.removesuffix("-values.yaml") for path in sorted(chart.CHART.glob("ci/*"))]
 COMPONENT = "app.kubernetes.io/component"

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import psycopg
 import pytest
 
-from bench.deployment import chart, guides
 from tests.helm.release import prepared_release, without_tables
+from tests.support.deployment import chart, guides
 from tests.support.platform import upcard
 
 SMALL = {

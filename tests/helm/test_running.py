@@ -11,10 +11,10 @@ import psycopg
 import pytest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from bench.deployment import chart
 from tests.helm.prometheus import scraping
 from tests.helm.release import prepared_release, without_tables
 from tests.helm.tools import require
+from tests.support.deployment import chart
 from tests.support.http import Client, Player, eventually
 from upcard_cli.launcher.parts import url_of
 

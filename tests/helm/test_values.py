@@ -6,8 +6,8 @@ from importlib.metadata import version
 import pytest
 import yaml
 
-from bench.deployment import chart, guides
-from bench.deployment.chart import Refused, of_kind, render
+from tests.support.deployment import chart, guides
+from tests.support.deployment.chart import Refused, of_kind, render
 from upcard.config import read_config
 from upcard.discovery import discover
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bench.rtp_alarm import STAKES, Table
+from tests.support.rtp_alarm import STAKES, Table
 from upcard_history.band import Sums, is_above, margin
 
 

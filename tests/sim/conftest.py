@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from bench.cluster import clean_environment
 from tests.core.simulation import coin
+from tests.support.cluster import clean_environment
 from tests.support.http import eventually
 from upcard.discovery import discover
 from upcard_cli.launcher.parts import UPCARD, Part

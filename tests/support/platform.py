@@ -5,7 +5,7 @@ import secrets
 import subprocess
 from contextlib import contextmanager
 
-from bench.cluster import clean_environment, scratch_folder
+from tests.support.cluster import clean_environment, scratch_folder
 from tests.support.http import Client, Player, eventually
 from upcard_cli.launcher.parts import UPCARD
 from upcard_service.settings import load_config

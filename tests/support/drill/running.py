@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.cluster import Cluster, scratch_folder
-from bench.drill import rolling
-from bench.drill.audit import Audit
-from bench.drill.bot import Bot
-from bench.drill.crashing import Crasher
-from bench.drill.stage import Stage
-from bench.drill.tally import Surprise, Tally
-from bench.drill.wire import Message
+from tests.support.cluster import Cluster, scratch_folder
+from tests.support.drill import rolling
+from tests.support.drill.audit import Audit
+from tests.support.drill.bot import Bot
+from tests.support.drill.crashing import Crasher
+from tests.support.drill.stage import Stage
+from tests.support.drill.tally import Surprise, Tally
+from tests.support.drill.wire import Message
 from upcard.moves import JsonObject
 
 # A drill goes on past its rounds until it has seen these, so that luck cannot make it a weak one.

@@ -20,7 +20,7 @@ import psycopg
 import urllib3
 from psycopg import sql
 
-from bench.deployment.forwarder import Forwarder
+from tests.support.deployment.forwarder import Forwarder
 from upcard.moves import JsonObject
 from upcard_cli.launcher import parts
 from upcard_cli.launcher.parts import LOOPBACK

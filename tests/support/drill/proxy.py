@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 
-from bench.drill.tally import Tally
-from bench.drill.wire import Message, Replica, Unanswered, Unreachable, read_message
+from tests.support.drill.tally import Tally
+from tests.support.drill.wire import Message, Replica, Unanswered, Unreachable, read_message
 from upcard_cli.launcher.parts import LOOPBACK, url_of
 
 _BAD_GATEWAY = Message(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n")

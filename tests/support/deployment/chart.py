@@ -8,7 +8,7 @@ import yaml
 
 from upcard.moves import JsonObject
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 CHART = ROOT / "helm" / "upcard"
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bench.drill.running import Plan, run
+from tests.support.drill.running import Plan, run
 
 
 def main(
@@ -42,7 +42,3 @@ def main(
     )
     print(tally.report())
     sys.exit(1 if tally.failures else 0)
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -5,8 +5,8 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 
-from bench.drill.bot import Bot
-from bench.drill.stage import Stage
+from tests.support.drill.bot import Bot
+from tests.support.drill.stage import Stage
 from upcard.moves import JsonObject
 from upcard.tables import PLAY_CURRENCY
 

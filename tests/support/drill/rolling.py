@@ -3,10 +3,10 @@
 import asyncio
 import time
 
-from bench.drill.lab import Lab
-from bench.drill.stage import REPLICAS, Stage, service_of
-from bench.drill.tally import Surprise
-from bench.drill.wire import Replica
+from tests.support.drill.lab import Lab
+from tests.support.drill.stage import REPLICAS, Stage, service_of
+from tests.support.drill.tally import Surprise
+from tests.support.drill.wire import Replica
 
 # The time that Kubernetes allows by default. A service that needs it all has hung.
 _GRACE_SECONDS = 30

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bench.cluster import clean_environment
-from bench.deployment.chart import ROOT
+from tests.support.cluster import clean_environment
+from tests.support.deployment.chart import ROOT
 
 
 def blocks(page: str, heading: str, language: str = "sh") -> list[str]:

@@ -6,8 +6,8 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
-from bench.drill.stage import Stage, service_of
-from bench.drill.wire import DRILL_MARK, Message
+from tests.support.drill.stage import Stage, service_of
+from tests.support.drill.wire import DRILL_MARK, Message
 
 _VICTIM_WEIGHTS = {"game": 8, "wallet": 7, "history": 3, "postgres": 2}
 _AMBUSH_EVERY = 3

@@ -8,12 +8,12 @@ from random import Random
 from typing import Any
 from urllib.parse import urlsplit
 
-from bench.cluster import Cluster
-from bench.drill import wire
-from bench.drill.proxy import Proxy
-from bench.drill.tally import Surprise, Tally
-from bench.drill.wire import Message, Replica, Unanswered
-from bench.drill.witness import Witness
+from tests.support.cluster import Cluster
+from tests.support.drill import wire
+from tests.support.drill.proxy import Proxy
+from tests.support.drill.tally import Surprise, Tally
+from tests.support.drill.wire import Message, Replica, Unanswered
+from tests.support.drill.witness import Witness
 
 REPLICAS = {"wallet": 2, "history": 1, "game": 2}
 _START_SECONDS = 120

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from http import HTTPStatus
 from itertools import count
 
-from bench.drill import wire
-from bench.drill.choices import QUIT, choose_move, choose_table
-from bench.drill.stage import Stage, accepted
-from bench.drill.tally import Surprise
-from bench.drill.wire import Message
+from tests.support.drill import wire
+from tests.support.drill.choices import QUIT, choose_move, choose_table
+from tests.support.drill.stage import Stage, accepted
+from tests.support.drill.tally import Surprise
+from tests.support.drill.wire import Message
 from upcard.moves import JsonObject
 from upcard.referee import TIMEOUT
 from upcard.tables import PLAY_CURRENCY

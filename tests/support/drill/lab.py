@@ -2,8 +2,8 @@
 
 import asyncio
 
-from bench.drill.stage import Stage
-from bench.drill.tally import Surprise
+from tests.support.drill.stage import Stage
+from tests.support.drill.tally import Surprise
 from upcard.moves import JsonObject
 from upcard_cli.launcher.parts import UPCARD, Part
 

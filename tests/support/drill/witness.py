@@ -4,8 +4,8 @@ from http import HTTPStatus
 
 import msgspec
 
-from bench.drill.tally import Tally
-from bench.drill.wire import Message
+from tests.support.drill.tally import Tally
+from tests.support.drill.wire import Message
 
 # Status and balance are left out, because a repeat gives them as they are now.
 _SAME_EVERY_TIME = ("id", "step", "staked", "events", "view")
