@@ -4,7 +4,7 @@
 each test, and leave its processes and its closures as you found them. A test that needs to stop,
 kill or reconfigure a platform starts its own with `tests.support.platform.running_platform`.
 `rig` is the services in this process, with faults to order (`tests.support.rig`).
-`database_url` is an empty database of a test's own. `tests.support.cluster.Cluster` runs single parts.
+`database_url` is an empty database of a test's own. `tests.support.cluster` runs single parts.
 """
 
 import secrets

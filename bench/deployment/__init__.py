@@ -1,1 +1,1 @@
-"""Runs the chart without a cluster. The chart's tests and the long checks share it."""
+"""A real API server and a stand-in kubelet, for the long check of the chart."""

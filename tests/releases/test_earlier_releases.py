@@ -7,7 +7,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from tests.releases.record import PLAYER, TABLES, surface
+from tests.releases import surface
+from tests.releases.record import PLAYER, TABLES
 from tests.support.platform import running_platform
 from upcard import proof
 from upcard.discovery import discover
@@ -32,8 +33,17 @@ def assert_holds(now, then, where):
         assert now == then, where
 
 
+def missing(recorded, names):
+    return sorted(set(recorded.read_text().splitlines()) - names)
+
+
 def test_this_release_has_been_recorded():
     assert version("upcard") in [folder.name for folder in RELEASES]
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_what_plugins_import_and_operators_set_remains(release):
+    assert missing(release / "names.txt", surface.names()) == []
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
@@ -42,7 +52,7 @@ def test_a_releases_data_opens_whole_and_its_surface_remains(release, database_u
         database.execute((release / "database.sql").read_text() + NOT_YET_ABANDONED)
     replies = json.loads((release / "replies.json").read_text())
     with running_platform(config=TABLES, env={"UPCARD_DATABASE_URL": database_url}) as platform:
-        assert set((release / "surface.txt").read_text().splitlines()) - surface(platform) == set()
+        assert missing(release / "surface.txt", surface.interfaces(platform)) == []
         player, operator = platform.player(0, player_id=PLAYER), platform.client("game", "operator")
         for path, then in replies.items():
             assert_holds((operator if "/admin/" in path else player).get(path).ok, then, path)
@@ -55,3 +65,4 @@ def test_a_releases_data_opens_whole_and_its_surface_remains(release, database_u
         for round in finished:
             proof.verify(proof.read_proof(player.proof(round).data), discover().games)
         assert platform.upcard("reconcile").returncode == 0
+        assert missing(release / "metrics.txt", surface.metrics(platform)) == []
