@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from upcard.errors import BadInput
 from upcard_service import logs, metrics, parsing
-from upcard_service.auth import Caller, Doorman, Role, TokenReader
+from upcard_service.auth import Authenticator, Caller, Role, TokenReader
 from upcard_service.database import Database
 from upcard_service.errors import Code, Refusal
 from upcard_service.routing import MAX_BODY_BYTES, Call, ContextT, Route, Routes
@@ -47,7 +47,7 @@ class Api:
         self.app = _WholeReplies(f"upcard_{service}", static_folder=None)
         self.app.url_map.merge_slashes = False
         self.standard = Standard(service, database)
-        self._doorman = Doorman(settings, read_token)
+        self._authenticator = Authenticator(settings, read_token)
         self._metrics = metrics.RequestMetrics(service)
         self.app.before_request(_begin)
         self.app.after_request(self._end)
@@ -57,6 +57,7 @@ class Api:
 
     def mount(self, routes: Routes[ContextT], context: ContextT) -> None:
         for route in routes.all:
+            self._authenticator.expect(route.who)
             self.standard.routes.append(route)
             self.app.add_url_rule(
                 route.path.replace("{", "<").replace("}", ">"),
@@ -72,7 +73,7 @@ class Api:
     def _serve(self, route: Route, context: Any, /, **path: str) -> Response:
         current: Request = request._get_current_object()  # type: ignore[attr-defined]
         authorization = current.environ.get("HTTP_AUTHORIZATION", "")
-        caller = self._doorman.admit(authorization, route.who) if route.who else _NOBODY
+        caller = self._authenticator.admit(authorization, route.who) if route.who else _NOBODY
         parsing.check_path(path)
         options = route.options
         limit_bytes = options.get("max_body_bytes", MAX_BODY_BYTES)

@@ -1,7 +1,7 @@
 """Who is calling: the holder of a key, or a player with a signed token."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -15,27 +15,43 @@ class Role(StrEnum):
     OPERATOR = "operator"
     ANALYST = "analyst"
     SERVICE = "service"
+    # Only named keys have these, and only the game service knows those.
+    SITE = "site"
+    FEED = "feed"
+    SUPPORT = "support"
+    FINANCE = "finance"
 
 
 @dataclass(frozen=True, slots=True)
 class Caller:
     role: Role
     name: str
-    """A player's id, or a fingerprint of the key that is safe to show."""
+    """A player's id, a named key's name, or a fingerprint of any other key."""
     currency: str = ""
     demo: bool = False
+    session_id: str | None = None
+    profile: str = "default"
+    is_named_key: bool = False
 
 
 TokenReader = Callable[[str], Caller | None]
+"""Identifies a credential that is none of the keys in the service's variables."""
+
+_KEYED_ROLES = (Role.OPERATOR, Role.ANALYST, Role.SERVICE)
 
 
-class Doorman:
+class Authenticator:
     def __init__(self, settings: Settings, read_token: TokenReader | None = None) -> None:
+        self._settings = settings
         self._read_token = read_token
         # Looked up by digest, so that the time taken says nothing about a key's characters.
         self._holders: dict[bytes, Caller] = {}
-        for role in (Role.OPERATOR, Role.ANALYST, Role.SERVICE):
-            for key in settings.keys(f"{role.name}_KEY"):
+        self.expect(role for role in _KEYED_ROLES if settings.optional(f"{role.name}_KEY"))
+
+    def expect(self, roles: Iterable[Role]) -> None:
+        """A service needs the keys of just those roles that its routes are for."""
+        for role in filter(_KEYED_ROLES.__contains__, roles):
+            for key in self._settings.keys(f"{role.name}_KEY"):
                 digest = _digest(key)
                 holder = self._holders.setdefault(digest, Caller(role, digest[:4].hex()))
                 if holder.role is not role:
