@@ -84,8 +84,8 @@ def sim(
 def _on_cores(
     table_id: str, request: Request, config: Path | None, workers: int | None
 ) -> JsonObject:
+    from upcard.machine import usable_cores
     from upcard_cli.lab import cores, display
-    from upcard_sim.machine import usable_cores
 
     table = options.config(config).table(table_id.lower())
     with failure.on_plugin_fault():

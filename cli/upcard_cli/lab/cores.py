@@ -15,7 +15,7 @@ from upcard.analysis import Tally
 from upcard.contract import AnyGame
 from upcard.errors import PluginFault
 from upcard.moves import JsonObject
-from upcard.simulation.chunks import Cut
+from upcard.simulation.chunks import Chunking
 from upcard.simulation.orders import Order
 from upcard.simulation.players import analyse, plan, play_chunk
 from upcard.simulation.results import Totals, combine, to_json
@@ -37,8 +37,8 @@ def run(
     for order in orders:
         on_progress("Preparing", rounds_done, rounds)
         planned, analysis, totals = plan(game, order), analyse(game, order), Totals(order)
-        cut, started = Cut(order.rounds, planned.chunk_rounds), time.perf_counter()
-        for tally in _tallies(game, order, cut, min(workers, len(cut))):
+        chunking, started = Chunking(order.rounds, planned.chunk_rounds), time.perf_counter()
+        for tally in _tallies(game, order, chunking, min(workers, len(chunking))):
             totals.add(tally)
             rounds_done += tally.rounds
             on_progress("Simulating", rounds_done, rounds)
@@ -46,12 +46,12 @@ def run(
     return to_json(combine(results))
 
 
-def _tallies(game: AnyGame, order: Order, cut: Cut, workers: int) -> Iterator[Tally]:
+def _tallies(game: AnyGame, order: Order, chunking: Chunking, workers: int) -> Iterator[Tally]:
     """In chunk order. If a worker is killed, a new pool goes on from the first chunk missing."""
     chunk = failures = 0
-    while chunk < len(cut):
+    while chunk < len(chunking):
         try:
-            for tally in _from_a_pool(game, order, cut, workers, chunk):
+            for tally in _from_a_pool(game, order, chunking, workers, chunk):
                 yield tally
                 chunk, failures = chunk + 1, 0
         except BrokenProcessPool:
@@ -61,15 +61,15 @@ def _tallies(game: AnyGame, order: Order, cut: Cut, workers: int) -> Iterator[Ta
 
 
 def _from_a_pool(
-    game: AnyGame, order: Order, cut: Cut, workers: int, first_chunk: int
+    game: AnyGame, order: Order, chunking: Chunking, workers: int, first_chunk: int
 ) -> Iterator[Tally]:
     # A forked worker inherits the kernel that planning built. Only Linux forks safely.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     pool = ProcessPoolExecutor(workers, context, _start_worker, (game, order))
     waiting: deque[Future[Tally]] = deque()
     try:
-        for chunk in range(first_chunk, len(cut)):
-            waiting.append(pool.submit(_play, chunk, cut.rounds_in(chunk)))
+        for chunk in range(first_chunk, len(chunking)):
+            waiting.append(pool.submit(_play, chunk, chunking.rounds_in(chunk)))
             if len(waiting) > workers * _CHUNKS_AHEAD_PER_WORKER:
                 yield waiting.popleft().result()
         while waiting:

@@ -5,7 +5,7 @@ import time
 
 from upcard.analysis import StrategySpec, Tally
 from upcard.moves import JsonObject
-from upcard.simulation.chunks import Cut
+from upcard.simulation.chunks import Chunking
 from upcard.simulation.faults import blamed
 from upcard.simulation.orders import MAX_ROUNDS, STAKE, order_for
 from upcard.simulation.players import plan, play_chunk
@@ -59,10 +59,10 @@ def _by_strategy(table: Table) -> dict[str, float]:
 
 def _simulate_briefly(table: Table, spec: StrategySpec) -> Tally:
     order = order_for(table, spec, MAX_ROUNDS, _SEED)
-    cut = Cut(order.rounds, plan(table.game, order).chunk_rounds)
+    chunking = Chunking(order.rounds, plan(table.game, order).chunk_rounds)
     tally, stop_at = Tally(), time.monotonic() + _BUDGET_SECONDS
-    for chunk in range(min(len(cut), _MOST_CHUNKS)):
-        tally.add(play_chunk(table.game, order, chunk, cut.rounds_in(chunk)))
+    for chunk in range(min(len(chunking), _MOST_CHUNKS)):
+        tally.add(play_chunk(table.game, order, chunk, chunking.rounds_in(chunk)))
         if time.monotonic() > stop_at:
             break
     return tally

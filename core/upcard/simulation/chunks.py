@@ -9,7 +9,7 @@ _RAMP_DIVISORS = (256, 256, 256, 256, 128, 128, 64, 64, 32, 32, 16, 16, 8, 8, 4,
 
 
 @dataclass(frozen=True)
-class Cut:
+class Chunking:
     """Changing how rounds are cut changes what every seed gives."""
 
     rounds: int

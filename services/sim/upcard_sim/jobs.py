@@ -8,7 +8,7 @@ from psycopg.types.json import Json
 from upcard.contract import AnyGame, Game, typed_rules
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
-from upcard.simulation.chunks import Cut
+from upcard.simulation.chunks import Chunking
 from upcard.simulation.faults import blamed
 from upcard.simulation.orders import STRATEGY, Order, Request, read_request, swept_values
 from upcard.tables import Table
@@ -69,9 +69,9 @@ def fail(database: Database, job_id: str, cause: str) -> None:
 
 def count_chunks(order: Order, chunk_rounds: int, runs: int) -> int:
     """Refuses an order that takes more than its share of the job's limit."""
-    count, most = len(Cut(order.rounds, chunk_rounds)), MAX_CHUNKS_PER_JOB // runs
+    count, most = len(Chunking(order.rounds, chunk_rounds)), MAX_CHUNKS_PER_JOB // runs
     if count > most:
-        most_rounds = sum(map(Cut(order.rounds, chunk_rounds).rounds_in, range(most)))
+        most_rounds = sum(map(Chunking(order.rounds, chunk_rounds).rounds_in, range(most)))
         raise BadInput(f"rounds: at most {most_rounds:,} for this job, or it would take too long")
     return count
 

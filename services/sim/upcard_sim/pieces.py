@@ -19,7 +19,7 @@ from upcard.contract import AnyGame
 from upcard.discovery import Plugins
 from upcard.errors import BadInput, PluginFault
 from upcard.moves import JsonObject
-from upcard.simulation.chunks import Cut
+from upcard.simulation.chunks import Chunking
 from upcard.simulation.orders import Order
 from upcard.simulation.players import Analysis, Plan, analyse, plan, play_chunk
 from upcard.simulation.results import Result, Totals, combine, to_json
@@ -89,7 +89,7 @@ class Workshop:
         planned = plan(game, order)
         if planned != msgspec.convert(stored_plan, Plan):
             raise PluginFault(f"workers disagree on how to cut {game.id} into chunks")
-        rounds = Cut(order.rounds, planned.chunk_rounds).rounds_in(piece.chunk)
+        rounds = Chunking(order.rounds, planned.chunk_rounds).rounds_in(piece.chunk)
         started = time.perf_counter()
         tally = play_chunk(game, order, piece.chunk, rounds)
         self._store(piece, _pack(tally), rounds, time.perf_counter() - started)
@@ -103,7 +103,9 @@ class Workshop:
     def _add_up(self, job: int, run: Row) -> Result:
         order, planned = msgspec.convert(run["order"], Order), msgspec.convert(run["plan"], Plan)
         totals = Totals(order)
-        for tally in self._tallies(job, run["run"], len(Cut(order.rounds, planned.chunk_rounds))):
+        for tally in self._tallies(
+            job, run["run"], len(Chunking(order.rounds, planned.chunk_rounds))
+        ):
             totals.add(tally)
         return totals.result(
             planned, msgspec.convert(run["analysis"], Analysis), run["seconds"] or 0

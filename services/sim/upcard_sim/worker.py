@@ -14,6 +14,7 @@ from celery.worker import state
 
 from upcard.discovery import discover
 from upcard.errors import BadInput
+from upcard.machine import usable_cores
 from upcard_service import logs
 from upcard_service.database import Database
 from upcard_service.errors import Refusal
@@ -21,7 +22,6 @@ from upcard_service.server import configure_logs
 from upcard_service.settings import Settings
 from upcard_sim import broker
 from upcard_sim.jobs import SQL
-from upcard_sim.machine import usable_cores
 from upcard_sim.shifts import Shifts
 
 DEFAULT_LEASE_SECONDS = 10

@@ -1,26 +1,20 @@
 """The CSV report: one row for each result."""
 
-import csv
-import io
 from dataclasses import asdict
 
+from upcard import spreadsheet
 from upcard.moves import Json, JsonObject
 from upcard.simulation.orders import STRATEGY, describe_value
 from upcard.simulation.results import Comparison, Distribution, Result
 from upcard.simulation.statistics import Interval
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def to_csv(outcome: Result | Comparison) -> str:
     results = outcome.results if isinstance(outcome, Comparison) else [outcome]
     rows = [_row(result) for result in results]
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_cell, columns))
-    writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
-    return text.getvalue()
+    cells = ([_cell(row.get(column)) for column in columns] for row in rows)
+    return spreadsheet.to_csv([columns, *cells])
 
 
 def _row(result: Result) -> JsonObject:
@@ -65,8 +59,5 @@ def _ends(name: str, interval: Interval | None) -> JsonObject:
     return {f"{name}_low": low, f"{name}_high": high}
 
 
-def _cell(value: Json) -> str:
-    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
-        # A spreadsheet would run it. After an apostrophe it stays text.
-        return f"'{value}"
-    return "" if value is None else describe_value(value)
+def _cell(value: Json) -> Json:
+    return describe_value(value) if isinstance(value, bool | list | dict) else value
