@@ -1,22 +1,23 @@
-"""Files as editors and spreadsheets really save them."""
+"""Turns a file's bytes into text."""
 
-import codecs
+import io
+
+import webencodings
 
 from upcard.errors import BadInput
 
 MAX_FILE_BYTES = 1024 * 1024
+# ASCII's own mark between files, for several that travel as one text.
+FILE_SEPARATOR = "\x1c"
 
 
 def decode(raw: bytes, source: str, limit_bytes: int = MAX_FILE_BYTES) -> str:
-    """Reads UTF-8 or UTF-16, with or without a BOM, and with any line ending."""
+    """Reads UTF-8, or UTF-16 with its byte-order mark. Every line then ends in a newline alone."""
     if len(raw) > limit_bytes:
         raise BadInput(f"{source}: larger than the limit of {limit_bytes // 1024} KiB")
-    is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text, _ = webencodings.decode(raw, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise BadInput(f"{source}: line {line} is not UTF-8; save the file as UTF-8") from None
-    if "\0" in text:
-        raise BadInput(f"{source}: holds NUL bytes; save the file as UTF-8 text")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return io.StringIO(text, newline=None).read()
