@@ -2,18 +2,20 @@
 
 from upcard.analysis import Chart, Exact, Kernel, Money, Strategy, StrategySpec, Tally
 from upcard.cards import Card, new_shoe
-from upcard.contract import Game, Result, Step, Turn
+from upcard.contract import Bets, Game, GameWithSpots, Result, Spot, SpotResult, Step, Turn
 from upcard.errors import BadStrategy, IllegalMove
 from upcard.moves import Event, Json, JsonObject, Move, Offers
 from upcard.stream import Stream
 
 __all__ = [
     "BadStrategy",
+    "Bets",
     "Card",
     "Chart",
     "Event",
     "Exact",
     "Game",
+    "GameWithSpots",
     "IllegalMove",
     "Json",
     "JsonObject",
@@ -22,6 +24,8 @@ __all__ = [
     "Move",
     "Offers",
     "Result",
+    "Spot",
+    "SpotResult",
     "Step",
     "Strategy",
     "StrategySpec",

@@ -1,22 +1,24 @@
-"""Reads a tables file: the currencies and tables that an operator adds to the default ones."""
+"""Reads a tables file: an operator's currencies, tables and profiles."""
 
 import re
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from marshmallow import fields
 
 from upcard.contract import AnyGame
 from upcard.discovery import Plugins
 from upcard.errors import BadInput
-from upcard.fields import Flag, Settings, Whole, shown, unknown_name
+from upcard.fields import Choice, Flag, Settings, Whole, shown, unknown_name
 from upcard.moves import JsonObject
+from upcard.profiles import DEFAULT_PROFILE, Profile, ProfileSettings
 from upcard.tables import PLAY_CURRENCY, Table, build_table, default_tables, load, read_entry
 from upcard.text import decode
 
 CURRENCY_CODE = re.compile(r"[A-Z][A-Z0-9]{1,11}")
-_PLAY_DECIMALS = 2
+_PROFILE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+_PLAY_CURRENCY_ENTRY = {"decimals": 2, "wallet": "upcard"}
 _LONGEST_LINEAGE = 32
 
 
@@ -26,6 +28,9 @@ class Config:
     """Each currency's number of decimals."""
     tables: dict[str, Table]
     plugins: Plugins
+    operator_currencies: frozenset[str] = frozenset()
+    """Those that the operator's own wallet holds, rather than the bundled ledger."""
+    profiles: dict[str, Profile] = field(default_factory=lambda: {DEFAULT_PROFILE: Profile()})
 
     def table(self, table_id: str) -> Table:
         if table_id not in self.tables:
@@ -38,10 +43,12 @@ class _FileSchema(Settings):
     currencies = fields.Dict(load_default=dict)
     games = fields.Dict(load_default=dict)
     tables = fields.Dict(load_default=dict)
+    profiles = fields.Dict(load_default=dict)
 
 
 class _CurrencySchema(Settings):
     decimals = Whole(0, 8, required=True)
+    wallet = Choice("upcard", "operator", load_default="upcard")
 
 
 class _GameSchema(Settings):
@@ -74,10 +81,17 @@ def _build(data: JsonObject, plugins: Plugins) -> Config:
         if table.game.id not in games_off and entries.get(table.id, {}).get("enabled", True)
     }
     for table_id in entries.keys() & tables.keys():
-        for code in tables[table_id].stakes.keys() - currencies.keys():
-            problem = unknown_name("currency", code, currencies)
-            raise BadInput(f"tables.{table_id}.stakes: {problem}. Declare [currencies.{code}]")
-    return Config(currencies, tables, plugins)
+        for key in ("stakes", "side_stakes"):
+            for code in getattr(tables[table_id], key).keys() - currencies.keys():
+                problem = unknown_name("currency", code, currencies)
+                raise BadInput(f"tables.{table_id}.{key}: {problem}. Declare [currencies.{code}]")
+    return Config(
+        {code: entry["decimals"] for code, entry in currencies.items()},
+        tables,
+        plugins,
+        frozenset(code for code, entry in currencies.items() if entry["wallet"] == "operator"),
+        _read_profiles(_fold(data["profiles"], str.lower, "profiles")),
+    )
 
 
 def _fold(section: JsonObject, case: Callable[[str], str], path: str) -> JsonObject:
@@ -89,15 +103,26 @@ def _fold(section: JsonObject, case: Callable[[str], str], path: str) -> JsonObj
     return folded
 
 
-def _read_currencies(section: JsonObject) -> dict[str, int]:
-    currencies = {PLAY_CURRENCY: _PLAY_DECIMALS}
+def _read_currencies(section: JsonObject) -> dict[str, JsonObject]:
+    currencies: dict[str, JsonObject] = {PLAY_CURRENCY: _PLAY_CURRENCY_ENTRY}
     for code, entry in section.items():
         if not CURRENCY_CODE.fullmatch(code):
             raise BadInput(f"currencies: {shown(code)} is no code; use 2 to 12 letters and digits")
-        currencies[code] = load(_CurrencySchema, entry, f"currencies.{code}")["decimals"]
-    if currencies[PLAY_CURRENCY] != _PLAY_DECIMALS:
-        raise BadInput(f"currencies.{PLAY_CURRENCY}.decimals: must be {_PLAY_DECIMALS}")
+        currencies[code] = load(_CurrencySchema, entry, f"currencies.{code}")
+    for key, fixed in _PLAY_CURRENCY_ENTRY.items():
+        if currencies[PLAY_CURRENCY][key] != fixed:
+            raise BadInput(f"currencies.{PLAY_CURRENCY}.{key}: must be {shown(fixed)}")
     return currencies
+
+
+def _read_profiles(section: JsonObject) -> dict[str, Profile]:
+    profiles = {DEFAULT_PROFILE: Profile()}
+    for name, entry in section.items():
+        if not _PROFILE_NAME.fullmatch(name):
+            allowed = "up to 64 letters, digits, hyphens and underscores"
+            raise BadInput(f"profiles: {shown(name)} cannot be a profile's name; use {allowed}")
+        profiles[name] = Profile(**load(ProfileSettings, entry, f"profiles.{name}"))
+    return profiles
 
 
 def _games_off(section: JsonObject, plugins: Plugins) -> set[str]:

@@ -1,7 +1,7 @@
 """The plugin contract. A game is a pure state machine; the host owns money, time and chance."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import MappingProxyType
@@ -17,6 +17,34 @@ from upcard.stream import Stream
 
 RulesT = TypeVar("RulesT")
 StateT = TypeVar("StateT")
+
+# The amount on each spot that has a bet, in the spots' order.
+Bets: TypeAlias = Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A place to bet before the deal."""
+
+    id: str
+    title: str
+    needs: str | None = None
+    """For a side bet, the main spot that must have a bet too."""
+    kind: str = ""
+    """Shared by spots that are the same bet, such as three boxes. It is the id if not given."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", self.kind or self.id)
+
+
+MAIN_SPOT = Spot("main", "Bet")
+
+
+@dataclass(frozen=True, slots=True)
+class SpotResult:
+    staked: int
+    """The opening bet, and all that moves added to it."""
+    payout: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +66,8 @@ class Result:
     """Whole numbers whose distribution a simulation reports, such as {"split": 1}."""
     carry: Json = None
     """Handed to the same player's next `start` at this table, which keeps the seed in use."""
+    by_spot: Mapping[str, SpotResult] = field(default_factory=dict)
+    """Each bet's share of what was staked and paid. A round with one bet may leave it out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +88,10 @@ class Game(ABC, Generic[RulesT, StateT]):
     version: str
     """Named in proofs. Change it whenever the same cards could give another result."""
     state_version: int = 1
+    """The latest form of the state that the game can read."""
+    added_rules: Collection[str] = ()
+    """Rules added without a change of `version`. A table that leaves them at their defaults keeps
+    its `rules_hash`, and so its players' decks and its live RTP."""
 
     rules_type: type[RulesT]
     """A frozen dataclass. A rule added later needs a default, so that open rounds still load."""
@@ -122,6 +156,11 @@ class Game(ABC, Generic[RulesT, StateT]):
                 continue
         return offers
 
+    def state_version_for(self, rules: RulesT) -> int:
+        """The version that rounds under these rules are saved as. A game whose earlier release
+        plays them just the same gives that release's, so that both can serve side by side."""
+        return self.state_version
+
     def deadline_ms(self, rules: RulesT, state: StateT) -> int | None:
         """When the host must call `finish`, if sooner than the table's own timeout."""
         return None
@@ -141,6 +180,23 @@ class Game(ABC, Generic[RulesT, StateT]):
     def upgrade(self, state: JsonObject, version: int) -> JsonObject:
         """Turns a state saved under any older `state_version` into the current form."""
         raise NotImplementedError(f"{self.id} cannot read state version {version}")
+
+    # The host calls these. A game with one spot leaves them alone; see `GameWithSpots`.
+
+    def spots(self, rules: RulesT) -> Sequence[Spot]:
+        return (MAIN_SPOT,)
+
+    def start_bets(self, rules: RulesT, bets: Bets, carry: Json, turn: Turn) -> Step[StateT]:
+        return self.start(rules, sum(bets.values()), carry, turn)
+
+    def max_payout_bets(self, rules: RulesT, bets: Bets) -> int:
+        return self.max_payout(rules, sum(bets.values()))
+
+    def max_staked_bets(self, rules: RulesT, bets: Bets) -> int:
+        return self.max_staked(rules, sum(bets.values()))
+
+    def kernel_bets(self, rules: RulesT, spec: StrategySpec, bets: Bets) -> Kernel | None:
+        return self.kernel(rules, spec, sum(bets.values()))
 
     # Simulation and analysis. Import NumPy and numba inside these, never at the top of a module
     # that play loads.
@@ -188,7 +244,50 @@ class Game(ABC, Generic[RulesT, StateT]):
         """A state with other hidden cards, consistent with all that the player has seen."""
 
 
+class GameWithSpots(Game[RulesT, StateT]):
+    """A game that takes several bets at once. A plain stake is a bet on its first spot."""
+
+    @abstractmethod
+    def spots(self, rules: RulesT) -> Sequence[Spot]:
+        """Where a player may bet under these rules. The first is not a side bet."""
+
+    @abstractmethod
+    def start_bets(self, rules: RulesT, bets: Bets, carry: Json, turn: Turn) -> Step[StateT]: ...
+
+    @abstractmethod
+    def max_payout_bets(self, rules: RulesT, bets: Bets) -> int: ...
+
+    def max_staked_bets(self, rules: RulesT, bets: Bets) -> int:
+        return sum(bets.values())
+
+    def kernel_bets(self, rules: RulesT, spec: StrategySpec, bets: Bets) -> Kernel | None:
+        return None
+
+    def start(self, rules: RulesT, stake: int, carry: Json, turn: Turn) -> Step[StateT]:
+        return self.start_bets(rules, on_first_spot(self, rules, stake), carry, turn)
+
+    def max_payout(self, rules: RulesT, stake: int) -> int:
+        return self.max_payout_bets(rules, on_first_spot(self, rules, stake))
+
+    def max_staked(self, rules: RulesT, stake: int) -> int:
+        return self.max_staked_bets(rules, on_first_spot(self, rules, stake))
+
+    def kernel(self, rules: RulesT, spec: StrategySpec, stake: int) -> Kernel | None:
+        return self.kernel_bets(rules, spec, on_first_spot(self, rules, stake))
+
+
 AnyGame: TypeAlias = Game[Any, Any]
+
+
+def on_first_spot(game: AnyGame, rules: Any, stake: int) -> dict[str, int]:
+    return {game.spots(rules)[0].id: stake}
+
+
+def playable_by_1_0(game: AnyGame, rules: Any) -> bool:
+    """Whether Upcard 1.0, which has no named bets, can play and verify a round of these rules."""
+    if not isinstance(game, GameWithSpots):
+        return True
+    return len(game.spots(rules)) == 1 and game.state_version_for(rules) == 1
 
 
 def typed_rules(game: AnyGame, rules: JsonObject) -> Any:

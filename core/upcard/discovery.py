@@ -1,10 +1,11 @@
 """Finds the installed games. One that fails to load costs only its own tables."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
 
-from upcard.contract import AnyGame, Game
+from upcard.contract import AnyGame, Game, Spot, typed_rules
 from upcard.errors import PluginFault
 from upcard.referee import HOST_ACTIONS
 from upcard.tables import default_tables
@@ -60,8 +61,26 @@ def _load(entry: EntryPoint, loaded: Plugins) -> AnyGame:
     # Found here, a broken schema or table costs this game; found later, it would stop a service.
     for schema in (game.view_schema, game.event_schema, *filter(None, game.actions.values())):
         schema()
-    default_tables(game)
+    for table in default_tables(game).values():
+        _check_spots(table.spots)
+        if unknown := set(game.added_rules) - table.rules.keys():
+            raise PluginFault(f"added_rules names no rule with {', '.join(sorted(unknown))}")
+        # Fails if an added rule has no default.
+        typed_rules(game, table.stored_rules)
     return game
+
+
+def _check_spots(spots: Sequence[Spot]) -> None:
+    main = [spot.id for spot in spots if spot.needs is None]
+    if not spots or spots[0].needs:
+        raise PluginFault("its first spot must be a main bet")
+    if len({spot.id for spot in spots}) < len(spots):
+        raise PluginFault("two of its spots have the same id")
+    for spot in spots:
+        if not _NAME.fullmatch(spot.id) or spot.id != spot.id.lower():
+            raise PluginFault("a spot's id must be lower-case letters, digits and underscores")
+        if spot.needs is not None and spot.needs not in main:
+            raise PluginFault(f"the spot {spot.id} needs {spot.needs}, which is no main spot")
 
 
 def _check_declarations(entry: EntryPoint, game: AnyGame) -> None:

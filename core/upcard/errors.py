@@ -23,4 +23,4 @@ class PluginFault(Exception):
 
 
 class NewerState(Exception):
-    """A round was saved by a later version of its plugin than the one installed."""
+    """A round was saved in a state version, or under a rule, that the installed plugin lacks."""

@@ -71,6 +71,7 @@ class Choice(fields.String):
     def __init__(self, *choices: str, **options: Any) -> None:
         super().__init__(validate=validate.OneOf(choices), **options)
         self._choices = {choice.lower(): choice for choice in choices}
+        self.choices = choices
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> str:
         if not isinstance(value, str) or value.strip().lower() not in self._choices:

@@ -9,14 +9,15 @@ from typing import Annotated, Any
 
 import msgspec
 
+from upcard.bets import read_bets
 from upcard.cards import DECK, Card
-from upcard.contract import AnyGame, typed_rules
-from upcard.errors import BadInput, IllegalMove, PluginFault
+from upcard.contract import AnyGame, SpotResult, playable_by_1_0, typed_rules
+from upcard.errors import BadInput, IllegalMove, NewerState, PluginFault
 from upcard.moves import JsonObject, Move
-from upcard.referee import HOST_ACTIONS, START, Played, Position, Referee, read_move
+from upcard.referee import HOST_ACTIONS, START, Played, Position, Referee, known_rules, read_move
 from upcard.stream import SEED_BYTES, FairStream, commitment
 
-FORMAT = 1
+FORMAT, FORMAT_WITH_BETS = 1, 2
 
 
 class Unproven(Exception):
@@ -45,6 +46,10 @@ class ProvenRound(msgspec.Struct, kw_only=True):
     score: int | None
     forced_deck: list[Card] | None
     steps: list[ProvenStep]
+    bets: dict[str, int] | None = None
+    """None if all of `stake` was on the first spot."""
+    results: dict[str, SpotResult] | None = None
+    """None for a void round. One with a single bet need not give them."""
 
 
 class Shoe(msgspec.Struct):
@@ -68,12 +73,18 @@ class Proof(ProvenRound, kw_only=True):
     dealt: list[Shoe] | None
 
 
+def format_of(game: AnyGame, rules: JsonObject) -> int:
+    """The earliest format that will do. A release that cannot replay the round then says so,
+    rather than that the proof fails."""
+    return FORMAT if playable_by_1_0(game, typed_rules(game, rules)) else FORMAT_WITH_BETS
+
+
 def read_proof(text: str | bytes) -> Proof:
     try:
         proof = msgspec.json.decode(text, type=Proof)
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInput(f"not a proof: {error}") from None
-    if proof.format > FORMAT:
+    if proof.format > FORMAT_WITH_BETS:
         raise BadInput(f"a proof of format {proof.format} needs a later release of Upcard")
     return proof
 
@@ -82,13 +93,17 @@ def verify(proof: Proof, games: Mapping[str, AnyGame]) -> None:
     """Raises `Unproven` with the first thing that is not as the seed and the rules make it."""
     if proof.game not in games:
         raise BadInput(f"the game {proof.game} is not installed")
-    if proof.dealt not in (None, _prove(proof, games[proof.game])):
+    try:
+        dealt = _prove(proof, games[proof.game])
+    except NewerState as error:
+        raise BadInput(f"this proof needs a later release of its game: {error}") from None
+    if proof.dealt not in (None, dealt):
         raise Unproven("the seed deals other cards than those listed")
 
 
 def shoes_dealt(proof: Proof, game: AnyGame) -> list[Shoe] | None:
     """Works out `Proof.dealt`. None if this version of the game plays the round otherwise."""
-    with suppress(Unproven):
+    with suppress(Unproven, NewerState):
         return _prove(proof, game)
     return None
 
@@ -96,7 +111,8 @@ def shoes_dealt(proof: Proof, game: AnyGame) -> list[Shoe] | None:
 def _prove(proof: Proof, game: AnyGame) -> list[Shoe]:
     if commitment(_seed(proof)) != proof.commitment:
         raise Unproven("the server seed does not match the commitment")
-    if proof.decks != _decks(proof, game):
+    rules = _rules(proof, game)
+    if proof.decks != game.decks(rules):
         raise Unproven("the rules give another number of decks")
     if any(earlier.forced_deck is not None for earlier in proof.earlier_rounds):
         raise Unproven("a forced round hands on no deck")
@@ -105,7 +121,7 @@ def _prove(proof: Proof, game: AnyGame) -> list[Shoe]:
     shoes: list[Shoe] = []
     # A later version of a game may say more in a view or an event, but never less.
     exactly = game.version == proof.game_version
-    for claimed, step, played in _replay(proof, game, shoes):
+    for claimed, step, played in _replay(proof, game, rules, shoes):
         for part, replayed in (("events", played.events), ("view", played.view)):
             if not _agrees(_decoded(getattr(step, part)), replayed, exactly):
                 raise Unproven(f"{_name(claimed, step)}: the seed gives other {part}")
@@ -124,17 +140,19 @@ def _decoded(raw: msgspec.Raw) -> Any:
 
 
 def _replay(
-    proof: Proof, game: AnyGame, shoes: list[Shoe]
+    proof: Proof, game: AnyGame, rules: Any, shoes: list[Shoe]
 ) -> Iterator[tuple[ProvenRound, ProvenStep, Played]]:
     open_stream = partial(_WatchedStream, _Watcher(Counter(DECK * proof.decks), shoes))
     carry, words_used = None, 0
     for place, claimed in enumerate([*proof.earlier_rounds, proof]):
         if place and carry is None:
             raise Unproven(f"round {claimed.id}: the seed was already retired")
+        bets = _bets(claimed, game, rules)
         referee = Referee(
-            game, proof.rules, claimed.stake, _seed(proof), proof.client_seed, open_stream
+            game, proof.rules, claimed.stake, _seed(proof), proof.client_seed, bets, open_stream
         )
-        position = Position(carry, game.state_version, words_used, claimed.forced_deck or [], 0)
+        version = game.state_version_for(rules)
+        position = Position(carry, version, words_used, claimed.forced_deck or [], 0)
         is_over = False
         for number, step in enumerate(claimed.steps, start=1):
             if is_over or step.step != number or (step.action == START) != (number == 1):
@@ -149,6 +167,17 @@ def _replay(
             yield claimed, step, played
 
 
+def _bets(claimed: ProvenRound, game: AnyGame, rules: Any) -> dict[str, int] | None:
+    if claimed.bets is None:
+        return None
+    if sum(claimed.bets.values()) != claimed.stake:
+        raise Unproven(f"round {claimed.id}: its bets do not add up to its stake")
+    try:
+        return read_bets(game.spots(rules), None, claimed.bets)
+    except BadInput as error:
+        raise Unproven(f"round {claimed.id}: {error}") from None
+
+
 def _check_money(claimed: ProvenRound, last: Played) -> None:
     staked = last.position.staked
     if last.result is not None:
@@ -160,6 +189,9 @@ def _check_money(claimed: ProvenRound, last: Played) -> None:
     for name, amount in {"staked": staked, **due}.items():
         if getattr(claimed, name) != amount:
             raise Unproven(f"round {claimed.id}: {name} is {getattr(claimed, name)}, not {amount}")
+    results = last.result.by_spot if last.result else {}
+    if (claimed.results or {}) != results and (claimed.results or len(results) > 1):
+        raise Unproven(f"round {claimed.id}: its bets had other results")
 
 
 def _agrees(recorded: Any, replayed: Any, exactly: bool) -> bool:
@@ -187,9 +219,9 @@ def _seed(proof: Proof) -> bytes:
     return seed
 
 
-def _decks(proof: Proof, game: AnyGame) -> int:
+def _rules(proof: Proof, game: AnyGame) -> Any:
     try:
-        return game.decks(typed_rules(game, proof.rules))
+        return known_rules(game, proof.rules)
     except msgspec.ValidationError as error:
         raise Unproven(f"the rules are not those of {game.id}: {error}") from None
 

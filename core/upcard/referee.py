@@ -3,18 +3,28 @@
 Live play and `upcard verify` both go through here, so a proof replays exactly what was dealt.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import lru_cache
+from typing import Any, get_type_hints
 
 import msgspec
 from marshmallow import ValidationError
 
 from upcard.cards import Card
-from upcard.contract import AnyGame, Result, Step, Turn, typed_rules
+from upcard.contract import (
+    AnyGame,
+    Bets,
+    Result,
+    SpotResult,
+    Step,
+    Turn,
+    on_first_spot,
+    typed_rules,
+)
 from upcard.errors import BadInput, IllegalMove, NewerState, PluginFault
-from upcard.fields import explain, has_nul, unknown_name
+from upcard.fields import Choice, explain, has_nul, shown, unknown_name
 from upcard.moves import Event, Json, JsonObject, Move
 from upcard.stream import FairStream
 
@@ -55,6 +65,8 @@ class Referee:
     stake: int
     server_seed: bytes
     client_seed: str
+    bets: Bets | None = None
+    """None if all of `stake` is on the first spot."""
     open_stream: Callable[[bytes, str, int, list[Card]], FairStream] = FairStream
 
     def play(self, position: Position, move: Move, now_ms: int) -> Played:
@@ -63,36 +75,55 @@ class Referee:
             self.server_seed, self.client_seed, position.words_used, position.forced
         )
         with blame(self.game):
-            rules = typed_rules(self.game, self.rules)
-            cost, step = self._step(rules, position, move, Turn(now_ms, stream))
+            rules = self._rules(position)
+            bets = self._bets(rules)
+            cost, step = self._step(rules, bets, position, move, Turn(now_ms, stream))
+            _require_whole("cost", cost, self.game.max_staked_bets(rules, bets) - position.staked)
             staked = position.staked + cost
-            self._check_money(rules, cost, staked, step.result)
+            result = step.result and self._checked(rules, bets, staked, step.result)
+            version = self.game.state_version_for(rules)
             state = _through_json(step.state)
             # What cannot be loaded again must not be stored: the round could never go on.
             reloaded = msgspec.convert(state, self.game.state_type)
             is_open = step.result is None
             return Played(
-                Position(state, self.game.state_version, stream.words_used, stream.forced, staked),
+                Position(state, version, stream.words_used, stream.forced, staked),
                 cost,
                 events=msgspec.convert(_through_json(step.events), list[Event]),
                 view=self._view(rules, reloaded, now_ms),
                 offers=self._offers(rules, reloaded, now_ms) if is_open else {},
                 deadline_ms=self._deadline_ms(rules, reloaded) if is_open else None,
-                result=self._plain(rules, step.result) if step.result else None,
+                result=result,
             )
 
     def look(self, position: Position, now_ms: int) -> tuple[JsonObject, dict[str, int]]:
         """An open round's view and legal actions now: with a clock, they change between moves."""
         with blame(self.game):
-            rules = typed_rules(self.game, self.rules)
-            state = self._load(position)
+            rules = self._rules(position)
+            state = self._load(rules, position)
             return self._view(rules, state, now_ms), self._offers(rules, state, now_ms)
 
-    def _step(self, rules: Any, at: Position, move: Move, turn: Turn) -> tuple[int, Step[Any]]:
+    def _rules(self, position: Position) -> Any:
+        if position.state_version > self.game.state_version:
+            raise NewerState(f"{self.game.id} state version {position.state_version}")
+        return known_rules(self.game, self.rules)
+
+    def _bets(self, rules: Any) -> Bets:
+        if self.bets is None:
+            return on_first_spot(self.game, rules, self.stake)
+        # A database or a proof may hold them in any order.
+        return {
+            spot.id: self.bets[spot.id] for spot in self.game.spots(rules) if spot.id in self.bets
+        }
+
+    def _step(
+        self, rules: Any, bets: Bets, at: Position, move: Move, turn: Turn
+    ) -> tuple[int, Step[Any]]:
         if move.action == START:
             with _no_refusal("start"):
-                return self.stake, self.game.start(rules, self.stake, _through_json(at.state), turn)
-        state = self._load(at)
+                carry = _through_json(at.state)
+                return self.stake, self.game.start_bets(rules, dict(bets), carry, turn)
+        state = self._load(rules, at)
         if move.action in HOST_ACTIONS:
             with _no_refusal("finish"):
                 step = self.game.finish(rules, state, turn)
@@ -102,11 +133,9 @@ class Referee:
         cost = self.game.cost(rules, state, move.action, turn.now_ms)
         return cost, self.game.act(rules, state, move, turn)
 
-    def _load(self, position: Position) -> Any:
-        if position.state_version > self.game.state_version:
-            raise NewerState(f"{self.game.id} state version {position.state_version}")
+    def _load(self, rules: Any, position: Position) -> Any:
         state = position.state
-        if position.state_version < self.game.state_version:
+        if position.state_version < self.game.state_version_for(rules):
             state = self.game.upgrade(_through_json(state), position.state_version)
         return msgspec.convert(state, self.game.state_type)
 
@@ -122,18 +151,52 @@ class Referee:
             _require_whole("deadline", deadline_ms, _LATEST_DEADLINE_MS)
         return deadline_ms
 
-    def _check_money(self, rules: Any, cost: int, staked: int, result: Result | None) -> None:
-        _require_whole("cost", cost, self.game.max_staked(rules, self.stake) - (staked - cost))
-        if result is not None:
-            most = min(self.game.max_payout(rules, self.stake), MAX_AMOUNT)
-            _require_whole("payout", result.payout, most)
-            _require_whole("rake", result.rake, most)
-            _require_whole("score", result.score or 0, MAX_AMOUNT)
-
-    def _plain(self, rules: Any, result: Result) -> Result:
+    def _checked(self, rules: Any, bets: Bets, staked: int, result: Result) -> Result:
+        most = min(self.game.max_payout_bets(rules, bets), MAX_AMOUNT)
+        _require_whole("payout", result.payout, most)
+        _require_whole("rake", result.rake, most)
+        _require_whole("score", result.score or 0, MAX_AMOUNT)
         if result.carry is not None and not self.game.deck_lasts(rules):
             raise PluginFault("a carry was returned, though deck_lasts is false")
-        return replace(result, carry=_through_json(result.carry))
+        by_spot = results_by_spot(bets, staked, result)
+        return replace(result, carry=_through_json(result.carry), by_spot=by_spot)
+
+
+def results_by_spot(bets: Bets, staked: int, result: Result) -> dict[str, SpotResult]:
+    """Each bet's result. Raises `PluginFault` unless they add up to the round's."""
+    if len(bets) == 1 and not result.by_spot:
+        return dict.fromkeys(bets, SpotResult(staked, result.payout))
+    if result.by_spot.keys() != bets.keys():
+        raise PluginFault("by_spot must name each spot that has a bet, and no other")
+    by_spot = {name: result.by_spot[name] for name in bets}
+    for name, share in by_spot.items():
+        _require_whole(f"payout on {name}", share.payout, result.payout)
+        _require_whole(f"stake on {name}", share.staked, staked)
+        if share.staked < bets[name]:
+            raise PluginFault(f"by_spot has less staked on {name} than its bet")
+    for part, whole in (("staked", staked), ("payout", result.payout)):
+        if sum(getattr(share, part) for share in by_spot.values()) != whole:
+            raise PluginFault(f"by_spot does not add up to the round's {part}")
+    return by_spot
+
+
+def known_rules(game: AnyGame, stored: JsonObject) -> Any:
+    """A round's rules as `rules_type`. To ignore one that is unknown would misplay the round."""
+    known = _rule_choices(game)
+    for name, value in stored.items():
+        if name not in known or (known[name] and value not in (None, *known[name])):
+            raise NewerState(f"{game.id} does not know the rule {name} = {shown(value)}")
+    return typed_rules(game, stored)
+
+
+@lru_cache(maxsize=64)
+def _rule_choices(game: AnyGame) -> dict[str, Collection[str]]:
+    """Every rule, with the words that it may be if it is a `Choice`."""
+    typed: dict[str, Collection[str]] = dict.fromkeys(get_type_hints(game.rules_type), ())
+    return typed | {
+        name: field.choices if isinstance(field, Choice) else ()
+        for name, field in game.rules_schema().fields.items()
+    }
 
 
 def read_move(game: AnyGame, action: str, args: JsonObject) -> Move:

@@ -3,15 +3,15 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import msgspec
 from marshmallow import ValidationError, fields, validates_schema
 
-from upcard.contract import AnyGame, typed_rules
+from upcard.contract import AnyGame, Spot, typed_rules
 from upcard.errors import BadInput
 from upcard.fields import Flag, Settings, Text, Whole, explain, shown
 from upcard.moves import JsonObject
@@ -41,17 +41,43 @@ class Table:
     stakes: Mapping[str, StakeLimits]
     timeout_seconds: int
     allow_player_edge: bool
+    side_stakes: Mapping[str, StakeLimits] = field(default_factory=dict)
+    allow_lasting_deck: bool = False
+
+    @cached_property
+    def stored_rules(self) -> JsonObject:
+        """What a round keeps: `rules`, less the game's `added_rules` that are at their defaults."""
+        kept = self.rules
+        for added in self.game.added_rules:
+            without = {name: value for name, value in kept.items() if name != added}
+            if typed_rules(self.game, without) == self.typed_rules:
+                kept = without
+        return kept
 
     @cached_property
     def rules_hash(self) -> str:
         """Changes whenever the table's return could."""
-        text = json.dumps([self.game.id, self.game.version, self.rules], sort_keys=True)
+        text = json.dumps([self.game.id, self.game.version, self.stored_rules], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     @cached_property
     def typed_rules(self) -> Any:
         """The rules as the game's own `rules_type`."""
         return typed_rules(self.game, self.rules)
+
+    @cached_property
+    def state_version(self) -> int:
+        return self.game.state_version_for(self.typed_rules)
+
+    @cached_property
+    def spots(self) -> Sequence[Spot]:
+        return tuple(self.game.spots(self.typed_rules))
+
+    def limits(self, spot: Spot, currency: str) -> StakeLimits | None:
+        """None if the spot takes no bets in this currency."""
+        if currency not in self.stakes:
+            return None
+        return (self.side_stakes if spot.needs else self.stakes).get(currency)
 
     @property
     def is_free(self) -> bool:
@@ -79,8 +105,10 @@ class _TableSchema(Settings):
     designer = Text(1, 80)
     rules = fields.Dict()
     stakes = fields.Dict()
+    side_stakes = fields.Dict()
     timeout_seconds = Whole(1, 365 * 24 * 3600)
     allow_player_edge = Flag()
+    allow_lasting_deck = Flag()
     enabled = Flag()
 
 
@@ -110,11 +138,11 @@ def read_rules(
 
 
 def build_table(table_id: str, entry: JsonObject, game: AnyGame, parent: Table | None) -> Table:
-    """What `entry` leaves out comes from `parent`, except the waiver `allow_player_edge`."""
+    """What `entry` leaves out comes from `parent`, except the two `allow_` waivers."""
     path = f"tables.{table_id}"
     if parent is None:
         parent = Table(table_id, game, table_id, "", None, {}, {}, DEFAULT_TIMEOUT_SECONDS, False)
-    stakes = _read_stakes(entry["stakes"], f"{path}.stakes") if "stakes" in entry else parent.stakes
+    stakes = _read_stakes(entry, "stakes", path, parent.stakes)
     if not stakes:
         example = f"stakes.{PLAY_CURRENCY} = {{ min = 100, max = 50000 }}"
         raise BadInput(f"{path}.stakes: name at least one currency, such as {example}")
@@ -128,6 +156,8 @@ def build_table(table_id: str, entry: JsonObject, game: AnyGame, parent: Table |
         stakes=stakes,
         timeout_seconds=entry.get("timeout_seconds", parent.timeout_seconds),
         allow_player_edge=entry.get("allow_player_edge", False),
+        side_stakes=_read_stakes(entry, "side_stakes", path, parent.side_stakes),
+        allow_lasting_deck=entry.get("allow_lasting_deck", False),
     )
 
 
@@ -140,7 +170,12 @@ def default_tables(game: AnyGame) -> dict[str, Table]:
     return tables
 
 
-def _read_stakes(data: JsonObject, path: str) -> dict[str, StakeLimits]:
+def _read_stakes(
+    entry: JsonObject, key: str, table_path: str, inherited: Mapping[str, StakeLimits]
+) -> Mapping[str, StakeLimits]:
+    if key not in entry:
+        return inherited
+    data, path = entry[key], f"{table_path}.{key}"
     stakes = {
         code.upper(): StakeLimits(**load(_StakeSchema, limits, f"{path}.{code}"))
         for code, limits in data.items()

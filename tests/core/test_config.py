@@ -3,6 +3,7 @@ import pytest
 from upcard.config import read_config
 from upcard.discovery import Plugins, discover
 from upcard.errors import BadInput
+from upcard.profiles import Profile
 
 PLUGINS = discover()
 FILE = """
@@ -32,9 +33,41 @@ def test_a_table_takes_what_it_leaves_out_from_the_one_it_extends():
 
 
 def test_the_waiver_is_never_inherited():
-    config = read('[tables.strip]\nallow_player_edge = true\n[tables.x]\nextends = "strip"')
-    assert config.tables["strip"].allow_player_edge
-    assert not config.tables["x"].allow_player_edge
+    for waiver in ("allow_player_edge", "allow_lasting_deck"):
+        config = read(f'[tables.strip]\n{waiver} = true\n[tables.x]\nextends = "strip"')
+        assert getattr(config.tables["strip"], waiver)
+        assert not getattr(config.tables["x"], waiver)
+
+
+def test_the_tables_of_release_1_0_keep_their_hashes():
+    released = {
+        "classic": "e80b6d1132b1c214",
+        "parlour-easy": "97e4f333d9f63065",
+        "parlour-normal": "a39a4f1a21c55386",
+        "parlour-hard": "fb0666d6ab109d4b",
+        "club": "86f302eb844eaa58",
+        "strip": "116cb429c18b45ed",
+        "grid21": "90e3085378bd224c",
+        "grid21-prize": "6655eb40b7e88944",
+    }
+    tables = read("").tables
+    assert {name: tables[name].rules_hash for name in released} == released
+    assert {tables[name].state_version for name in released} == {1}
+
+
+def test_a_currency_names_its_wallet():
+    assert read(FILE).operator_currencies == set()
+    text = FILE.replace("decimals = 2", 'decimals = 2\nwallet = "Operator"')
+    assert read(text).operator_currencies == {"EUR"}
+
+
+def test_a_profile_changes_only_what_it_names():
+    assert read("").profiles == {"default": Profile()}
+    text = "profiles.default.turbo = false\nprofiles.Careful.min_round_seconds = 2.5"
+    assert read(text).profiles == {
+        "default": Profile(turbo=False),
+        "careful": Profile(min_round_seconds=2.5),
+    }
 
 
 def test_games_and_tables_can_be_switched_off():
@@ -83,12 +116,19 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
         ('tables."a b".extends = "strip"', ["cannot be a table's id"]),
         ("[table.a]", ["unknown section", "mean tables"]),
         ("currencies.CHIP.decimals = 0", ["must be 2"]),
+        ('currencies.CHIP = { decimals = 2, wallet = "operator" }', ["CHIP.wallet", "upcard"]),
+        ('currencies.EUR = { decimals = 2, wallet = "mine" }', ["EUR.wallet", "operator"]),
+        (FILE + "side_stakes.USD = { min = 1, max = 2 }", ["side_stakes", "currencies.USD"]),
+        (FILE + "side_stakes.EUR = { min = 3, max = 2 }", ["side_stakes.EUR", "above max"]),
+        ("profiles.a.autopaly = false", ["profiles.a", "mean autoplay"]),
+        ("profiles.a.min_round_seconds = nan", ["min_round_seconds", "0 to 3600"]),
+        ('profiles."a b".turbo = false', ["cannot be a profile's name"]),
         ("x = = 1", ["not valid TOML", "line 1"]),
         ("x = " + "[" * 5000, ["nested too deeply"]),
         (b"# caf\xe9", ["line 1 is not UTF-8"]),
         (b"#" * 2_000_000, ["limit"]),
     ],
-    ids=range(25),
+    ids=range(32),
 )
 def test_a_fault_is_named_with_its_file_and_key(text, expected):
     with pytest.raises(BadInput) as raised:

@@ -16,7 +16,8 @@ from upcard.referee import QUIT
 
 def check_upgrades(probe: Probe) -> None:
     game = probe.game
-    for version in range(1, game.state_version):
+    current = game.state_version_for(probe.rules)
+    for version in range(1, current):
         if not game.saved_states.get(version):
             fix = "Add a state as that version stored it to saved_states."
             raise Breach("upgrade", f"there is no saved state of version {version}", fix)
@@ -24,12 +25,12 @@ def check_upgrades(probe: Probe) -> None:
         for place, saved in enumerate(states):
             probe.checked["upgrade"] += 1
             with at(f"saved_states[{version}][{place}]"):
-                _play_out(probe, _load(game, saved, version))
+                _play_out(probe, _load(game, saved, version, current))
 
 
-def _load(game: AnyGame, saved: JsonObject, version: int) -> Any:
+def _load(game: AnyGame, saved: JsonObject, version: int, current: int) -> Any:
     state = as_json(saved, "upgrade", "the saved state")
-    if version < game.state_version:
+    if version < current:
         with crashes_as("upgrade", "upgrade"):
             upgraded = game.upgrade(state, version)
         if state != as_json(saved, "upgrade", "the saved state"):
