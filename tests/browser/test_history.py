@@ -44,7 +44,7 @@ def test_a_replay_goes_step_by_step_and_moves_no_money(sit):
 def test_the_browser_shuffles_as_the_test_vectors_say(open_page, platform):
     page = open_page(platform.url)
     recompute = """async (vector) => {
-      const { commitmentOf, redeal } = await import("/web/shuffle.js");
+      const { commitmentOf, redeal } = await import("/web/client/shuffle.js");
       const dealt = [{ without: [], cards: vector.first_cards.map(() => "??") }];
       return [await commitmentOf(vector.server_seed), await redeal({ ...vector, dealt })];
     }"""

@@ -29,7 +29,7 @@ def test_the_wheel_holds_every_file_and_plays_a_round(tmp_path):
     site = tmp_path / "site"
     subprocess.run([*pip, "install", "--no-deps", "--target", site, wheel], check=True)
     # Only the installed copy has this mark, which shows whose files are being served.
-    with (site / "upcard_game" / "web" / "index.html").open("a") as page:
+    with (site / "upcard_game" / "web" / "client" / "index.html").open("a") as page:
         page.write("<!-- installed -->")
     with running_platform(config=only_tables("classic"), env={"PYTHONPATH": str(site)}) as platform:
         assert platform.client().get("/").text.endswith("<!-- installed -->")

@@ -20,7 +20,7 @@ from upcard_cli.launcher.parts import url_of
 
 SERVICES = ("wallet", "game", "history", "sim")
 PRIVATE = ("/metrics", "/healthz", "/readyz", "/admin", "/admin/", "/admin/web/index.html")
-PAGES = ("/", "/web/main.js", "/games/blackjack/table.js", "/docs/swagger-ui.css")
+PAGES = ("/", "/web/client/main.js", "/games/blackjack/table.js", "/docs/swagger-ui.css")
 
 
 @pytest.fixture(scope="module")

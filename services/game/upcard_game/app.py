@@ -5,11 +5,12 @@ from marshmallow import Schema
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from upcard.discovery import Plugins
-from upcard_game import metrics, pages, recovery
+from upcard_game import metrics, recovery
 from upcard_game.admin import controls, forwarding, oversight
 from upcard_game.host import Host
 from upcard_game.routes import players, rounds, tables
 from upcard_game.sharing import routes as sharing
+from upcard_game.web import pages
 from upcard_service.api import Api
 from upcard_service.settings import Settings
 

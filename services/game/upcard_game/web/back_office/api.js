@@ -1,0 +1,110 @@
+/**
+ * Requests made with the key. Unlike a player's, none is sent again unasked: most of these routes
+ * have no idempotency key, and whoever is looking into a fault wants to see it.
+ */
+import { Problem } from "/web/kit/request.js";
+import { loadStored, store } from "/web/kit/storage.js";
+
+const ANSWER_TIMEOUT_MS = 30_000;
+
+/** @typedef {Record<string, string | number | null | undefined>} Query */
+
+// The key lasts only as long as its tab.
+/** @type {string | null} */
+let key = loadStored("staff-key", "sessionStorage");
+
+/** Hears `refused` when the key does not open the back office, or no longer does. */
+export const keyEvents = new EventTarget();
+
+export const hasKey = () => Boolean(key);
+
+/** @param {string | null} given */
+export function useKey(given) {
+  key = given;
+  store("staff-key", key, "sessionStorage");
+}
+
+/** A fault in what was typed, found before anything is sent. @param {string} detail */
+export const invalid = (detail) => new Problem({ code: "invalid_request", detail });
+
+/**
+ * @param {string} path Under `/v1/admin`.
+ * @param {Query} [query]
+ * @returns {Promise<any>}
+ */
+export async function read(path, query) {
+  return JSON.parse(await readText(path, query));
+}
+
+/**
+ * @param {string} path
+ * @param {Query} [query]
+ */
+export async function readText(path, query) {
+  return (await exchange("GET", withQuery(path, query))).text();
+}
+
+/**
+ * @param {"POST" | "PUT" | "DELETE"} method
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
+export async function send(method, path, body) {
+  return JSON.parse(await (await exchange(method, path, body)).text());
+}
+
+/**
+ * A plain link could not carry the key.
+ * @param {string} fileName
+ * @param {string} path
+ * @param {Query} query
+ */
+export async function download(fileName, path, query) {
+  const href = URL.createObjectURL(await exchange("GET", withQuery(path, query)));
+  Object.assign(document.createElement("a"), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), ANSWER_TIMEOUT_MS);
+}
+
+/** An id as one segment of a path. @param {string} id */
+export function segment(id) {
+  if (/^\.+$|\//.test(id)) throw invalid("An id holds no slash, and is not dots alone.");
+  return encodeURIComponent(id);
+}
+
+/**
+ * Leaves out whatever is empty.
+ * @param {string} path
+ * @param {Query} [query]
+ */
+export function withQuery(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return given.length > 0 ? `${path}?${search}` : path;
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ */
+async function exchange(method, path, body) {
+  let response, content;
+  try {
+    response = await fetch(`/v1/admin${path}`, {
+      method,
+      body: body && JSON.stringify(body),
+      headers: { Authorization: `Bearer ${key}`, "Content-Type": "application/json" },
+      cache: "no-store",
+      signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
+    });
+    content = await response.blob();
+  } catch {
+    throw new Problem({ code: "no_answer", detail: "The server did not answer.", retryable: true });
+  }
+  if (response.ok) return content;
+  const problem = await new Response(content).json().catch(() => null);
+  if (problem?.code === "unauthenticated") keyEvents.dispatchEvent(new Event("refused"));
+  const detail = `Something in front of the server answered HTTP ${response.status}.`;
+  throw new Problem(problem?.code ? problem : { code: "no_answer", detail, retryable: true });
+}

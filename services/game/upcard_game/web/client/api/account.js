@@ -1,0 +1,97 @@
+/** Who is playing: the holder of an operator's link, or else a demo player. */
+/** @import { Config, Player } from "/web/contract.js" */
+/** @import { RequestOptions } from "/web/kit/request.js" */
+import { loadStored, store } from "/web/kit/storage.js";
+import { asProblem, Problem, request } from "/web/kit/request.js";
+
+const REFRESH_CHECK_MS = 10_000;
+const TOKEN_CHARACTERS = /^[\x21-\x7e]+$/;
+
+/** @typedef {{token: string, refreshAtMs: number, isLinked: boolean}} Pass */
+
+// An operator's token lasts only as long as its tab, so a shared computer keeps no account.
+/** @type {Pass | null} */
+let pass = loadStored("linked", "sessionStorage") ?? loadStored("demo");
+
+setInterval(refreshIfDue, REFRESH_CHECK_MS);
+
+/**
+ * A request in the player's name.
+ * @param {"GET" | "POST"} method
+ * @param {string} path
+ * @param {RequestOptions} [options]
+ */
+export function call(method, path, options = {}) {
+  return request(method, path, { ...options, token: () => pass?.token });
+}
+
+/** @param {string} token From the address of an operator's link. */
+export function useLink(token) {
+  // A header cannot carry every character, and the server will refuse the stand-in.
+  keep({ token: TOKEN_CHARACTERS.test(token) ? token : "-", refreshAtMs: 0, isLinked: true });
+}
+
+export function forgetLink() {
+  store("linked", null, "sessionStorage");
+  pass = loadStored("demo");
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<Player | null>} Null for a visitor who has not played yet.
+ */
+export async function findPlayer(signal) {
+  if (!pass) return null;
+  try {
+    const player = await call("GET", "/v1/me", { signal });
+    void refreshIfDue();
+    return player;
+  } catch (error) {
+    // A customer whose link has lapsed must not find play chips where their money was.
+    if (asProblem(error).code !== "unauthenticated" || pass?.isLinked) throw error;
+    pass = null;
+    store("demo", null);
+    return null;
+  }
+}
+
+/**
+ * @param {Config} config
+ * @param {AbortSignal} signal
+ * @returns {Promise<Player>}
+ */
+export async function findOrCreatePlayer(config, signal) {
+  const known = await findPlayer(signal);
+  if (known) return known;
+  if (!config.demo) throw new Problem({ code: "unauthenticated" });
+  keepIssued(await request("POST", "/v1/demo/players"), false);
+  return call("GET", "/v1/me", { signal });
+}
+
+async function refreshIfDue() {
+  const due = pass;
+  if (!due || Date.now() < due.refreshAtMs) return;
+  due.refreshAtMs = Date.now() + REFRESH_CHECK_MS;
+  try {
+    const issued = await call("POST", "/v1/tokens/refresh");
+    if (pass === due) keepIssued(issued, due.isLinked);
+  } catch (error) {
+    if (!asProblem(error).retryable) due.refreshAtMs = Infinity;
+  }
+}
+
+/**
+ * @param {{token: string, expires_at: string}} issued
+ * @param {boolean} isLinked
+ */
+function keepIssued({ token, expires_at }, isLinked) {
+  // Halfway through its life, which leaves room for a wrong clock or a sleeping laptop.
+  keep({ token, refreshAtMs: (Date.now() + Date.parse(expires_at)) / 2, isLinked });
+}
+
+/** @param {Pass} kept */
+function keep(kept) {
+  pass = kept;
+  if (kept.isLinked) store("linked", kept, "sessionStorage");
+  else store("demo", kept);
+}

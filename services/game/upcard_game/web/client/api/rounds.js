@@ -1,0 +1,89 @@
+/** The API's routes for rounds. */
+/** @import { ReplayStep, Round } from "/web/contract.js" */
+import { options } from "/web/kit/options.js";
+import { sleep } from "/web/kit/pace.js";
+import { loadStored, store } from "/web/kit/storage.js";
+import { call } from "./account.js";
+
+const POLL_MS = 400;
+const COMMITMENTS_KEPT = 200;
+
+/** @param {string} id */
+export const roundPath = (id) => `/v1/rounds/${encodeURIComponent(id)}`;
+
+/**
+ * The server commits to its seed first, and only then hears the player's.
+ * @param {{table: string, stake: number, deck?: string[]}} order
+ * @param {AbortSignal} signal
+ * @returns {Promise<Round>}
+ */
+export async function startRound(order, signal) {
+  const path = `/v1/tables/${order.table}/commitment`;
+  const { commitment } = order.deck ? {} : await call("GET", path, { signal });
+  const body = { ...order, commitment, client_seed: options.seed || randomHex() };
+  const headers = { "Idempotency-Key": randomHex() };
+  const round = await call("POST", "/v1/rounds", { body, headers, signal });
+  if (commitment) {
+    store("commitments", [
+      ...seenCommitments().slice(1 - COMMITMENTS_KEPT),
+      [round.id, commitment],
+    ]);
+  }
+  return round;
+}
+
+/** What this browser was promised before a recent round was dealt. @param {string} id */
+export function commitmentSeenFor(id) {
+  return seenCommitments().find((seen) => seen?.[0] === id)?.[1];
+}
+
+/**
+ * @param {Round} round
+ * @param {Round["status"]} status
+ * @param {AbortSignal} signal
+ */
+export async function pollWhile(round, status, signal) {
+  let latest = round;
+  while (latest.status === status) {
+    await sleep(POLL_MS, signal);
+    latest = await call("GET", roundPath(round.id), { signal });
+  }
+  return latest;
+}
+
+/**
+ * @param {Record<string, string>} query
+ * @param {AbortSignal} signal
+ * @returns {Promise<{items: Round[], next: string | null}>}
+ */
+export function listRounds(query, signal) {
+  return call("GET", `/v1/rounds?${new URLSearchParams(query)}`, { signal });
+}
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+export async function fetchSteps(id, signal) {
+  /** @type {ReplayStep[]} */
+  const steps = [];
+  let query = "";
+  do {
+    const page = await call("GET", `${roundPath(id)}/replay${query}`, { signal });
+    steps.push(...page.items);
+    query = page.next ? `?${new URLSearchParams({ cursor: page.next })}` : "";
+  } while (query);
+  return steps;
+}
+
+/** @returns {[string, string][]} */
+function seenCommitments() {
+  const seen = loadStored("commitments");
+  return Array.isArray(seen) ? seen : [];
+}
+
+// `crypto.randomUUID` is missing on plain HTTP, and this is not.
+function randomHex() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,63 @@
+/** @import { Host, TableModule, TableView } from "/web/contract.js" */
+import { button } from "/web/kit/button.js";
+import { openDialog } from "/web/kit/dialog.js";
+import { el } from "/web/kit/dom.js";
+import { count } from "/web/kit/words.js";
+import { rulesList, tableFacts } from "/web/table/facts.js";
+
+/**
+ * @param {Host} host
+ * @param {TableModule} module
+ */
+export function aboutTable(host, module) {
+  return el(
+    "div",
+    { class: "about" },
+    el("h2", {}, "House rules"),
+    rulesList(module, host.rules()),
+    tableFacts(host.table, host.money),
+  );
+}
+
+/**
+ * @param {Host} host
+ * @param {TableModule} module
+ * @param {TableView} view
+ */
+export function openInfo(host, module, view) {
+  const { table } = host;
+  const rules = () =>
+    el(
+      "div",
+      { class: "about" },
+      el("p", {}, table.description),
+      rulesList(module, host.rules()),
+      tableFacts(table, host.money, host.bestScore()),
+      table.timeout_seconds > 0 &&
+        el(
+          "small",
+          { class: "muted" },
+          `A round left for ${duration(table.timeout_seconds)} ends as if you had quit.`,
+        ),
+    );
+  const pages = [{ title: "Rules", draw: rules }, ...(view.pages ?? [])];
+  const sheet = el("div");
+  const tabs = pages.map(({ title }, place) =>
+    button({ label: title, kind: "small", onPress: () => turnTo(place) }),
+  );
+
+  /** @param {number} chosen */
+  function turnTo(chosen) {
+    tabs.forEach((tab, place) => tab.setAttribute("aria-pressed", String(place === chosen)));
+    sheet.replaceChildren(pages[chosen].draw());
+  }
+
+  turnTo(0);
+  openDialog(table.title, tabs.length > 1 && el("div", { class: "row" }, ...tabs), sheet);
+}
+
+/** @param {number} seconds */
+function duration(seconds) {
+  if (seconds % 3600 === 0) return count(seconds / 3600, "hour");
+  return seconds % 60 === 0 ? count(seconds / 60, "minute") : count(seconds, "second");
+}

@@ -1,0 +1,50 @@
+/** @import { Round } from "/web/contract.js" */
+import { call } from "../api/account.js";
+import { asProblem } from "/web/kit/request.js";
+import { roundPath } from "../api/rounds.js";
+import { button } from "/web/kit/button.js";
+import { field, openDialog } from "/web/kit/dialog.js";
+import { el } from "/web/kit/dom.js";
+
+/** @param {Round} round */
+export async function openShare(round) {
+  const note = el("p", { class: "muted", role: "status" }, "Making a link…");
+  const { signal } = openDialog("Share this round", note);
+  try {
+    const { url } = await call("POST", `${roundPath(round.id)}/share`, { signal });
+    note.before(...linkAndPreview(new URL(url, location.href), note));
+    note.textContent = "Anyone with the link can see this result. It does not name you.";
+  } catch (error) {
+    note.textContent = asProblem(error).message;
+  }
+}
+
+/**
+ * @param {URL} url
+ * @param {HTMLElement} note
+ */
+function linkAndPreview(url, note) {
+  const link = el("input", { type: "text", readonly: true, value: url.href });
+
+  async function copy() {
+    link.select();
+    try {
+      await navigator.clipboard.writeText(url.href);
+      note.textContent = "The link is copied.";
+    } catch {
+      note.textContent = "The link is selected: copy it with your keyboard or menu.";
+    }
+  }
+
+  const picture = {
+    src: `${url.pathname}/card.png`,
+    alt: "The round's share card",
+    width: 1200,
+    height: 630,
+  };
+  const copier = button({ label: "Copy", kind: "primary", onPress: copy });
+  return [
+    el("img", { class: "share-card", ...picture }),
+    el("div", { class: "with-button" }, field("Link", link), copier),
+  ];
+}

@@ -1,0 +1,143 @@
+/** @import { Money, Player, Table, TableModule } from "/web/contract.js" */
+/** @import { Visit } from "../main.js" */
+import { findPlayer } from "../api/account.js";
+import { openHistory } from "../dialogs/history.js";
+import { openOptions } from "../dialogs/options.js";
+import { button } from "/web/kit/button.js";
+import { Card } from "/web/kit/card.js";
+import { el } from "/web/kit/dom.js";
+import { createMoney, PLAY_CURRENCY } from "/web/kit/money.js";
+import { count, humanize } from "/web/kit/words.js";
+import { Balance } from "../table/balance.js";
+import { isOpenIn, rulesList, tableFacts } from "/web/table/facts.js";
+import { loadModule } from "/web/table/plugin.js";
+
+const PLAIN_COVER = [null, "7D"];
+
+/** @param {Visit} visit */
+export async function showLobby(visit) {
+  const games = [...new Set(visit.tables.map((table) => table.game))].map((game) =>
+    visit.tables.filter((table) => table.game === game),
+  );
+  const [player, modules] = await Promise.all([
+    findPlayer(visit.signal),
+    Promise.all(games.map(([table]) => loadModule(table))),
+  ]);
+  const money = createMoney(visit.config, player?.currency ?? PLAY_CURRENCY);
+  const canPlay = Boolean(player) || visit.config.demo;
+
+  /** @type {(tables: Table[], module: TableModule) => HTMLElement} */
+  const section = (tables, module) =>
+    el(
+      "section",
+      { class: "game" },
+      gameHeading(tables, module),
+      el(
+        "div",
+        { class: "tiles" },
+        ...tables.map((table) => tile(table, module, money, player, canPlay)),
+      ),
+    );
+
+  const welcome = el(
+    "div",
+    { class: "welcome" },
+    el("h1", {}, "Pick a table"),
+    el("p", {}, greeting(visit, player)),
+  );
+  const sections = games.map((tables, place) => section(tables, modules[place]));
+  const empty = sections.length === 0 && el("p", {}, "There are no tables here yet.");
+  visit.display(
+    "",
+    el(
+      "div",
+      { class: "lobby" },
+      header(visit, player, money),
+      el("main", {}, welcome, ...sections, empty),
+    ),
+  );
+}
+
+/**
+ * @param {Visit} visit
+ * @param {Player | null} player
+ */
+function greeting({ config }, player) {
+  const fair =
+    "Every shuffle can be checked, and every return is computed from the table's own rules.";
+  if (player) return fair;
+  if (config.demo) return `Start with 1,000 play chips and no sign-up. ${fair}`;
+  return "To play, open the link that your operator gave you.";
+}
+
+/**
+ * @param {Visit} visit
+ * @param {Player | null} player
+ * @param {Money} money
+ */
+function header(visit, player, money) {
+  const logo = el("img", { src: "/web/icon.svg", alt: "", width: 36, height: 36 });
+  const kind = "quiet shrinks";
+  return el(
+    "header",
+    {},
+    el("span", { class: "brand" }, logo, "Upcard"),
+    player && button({ label: "History", icon: "clock", kind, onPress: () => openHistory(visit) }),
+    button({ label: "Options", icon: "sliders", kind, onPress: openOptions }),
+    player && new Balance(money, player.balance).element,
+  );
+}
+
+/**
+ * @param {Table[]} tables
+ * @param {TableModule} module
+ */
+function gameHeading(tables, module) {
+  const cards = (module.cover ?? PLAIN_COVER).map((code) => new Card(code).element);
+  return el(
+    "div",
+    { class: "game-heading" },
+    el("div", { class: "cover", "aria-hidden": "true" }, ...cards),
+    el("h2", {}, module.title ?? humanize(tables[0].game)),
+    el("span", { class: "muted" }, count(tables.length, "table")),
+  );
+}
+
+/**
+ * @param {Table} table
+ * @param {TableModule} module
+ * @param {Money} money
+ * @param {Player | null} player
+ * @param {boolean} canPlay
+ */
+function tile(table, module, money, player, canPlay) {
+  const hasRound = player?.open_rounds.some((round) => round.table === table.id);
+  const isOpen = isOpenIn(table, money.currency);
+  const verb = hasRound ? "Resume" : "Play";
+  const link = {
+    class: "button primary small",
+    href: `#/tables/${table.id}`,
+    "aria-label": `${verb} ${table.title}`,
+  };
+  const closed =
+    !isOpen &&
+    el("span", { class: "tag" }, table.open ? `Not open in ${money.currency}` : "Closed");
+  return el(
+    "article",
+    { class: "tile", "data-table": table.id },
+    el(
+      "div",
+      { class: "tile-head" },
+      el(
+        "div",
+        {},
+        el("h3", {}, table.title),
+        table.designer && el("small", { class: "muted" }, `by ${table.designer}`),
+      ),
+      canPlay && (isOpen || hasRound) ? el("a", link, verb) : closed,
+    ),
+    el("p", {}, table.description),
+    tableFacts(table, money, player?.best_scores[table.id]),
+    el("details", {}, el("summary", {}, "Rules"), rulesList(module, table.rules)),
+  );
+}

@@ -1,0 +1,202 @@
+/** A past round, step by step, drawn by the table that dealt it. */
+/** @import { Host, ReplayStep, Round, TableView } from "/web/contract.js" */
+/** @import { Visit } from "../main.js" */
+import { call } from "../api/account.js";
+import { Problem } from "/web/kit/request.js";
+import { fetchSteps, roundPath } from "../api/rounds.js";
+import { openFairness } from "../dialogs/fairness.js";
+import { roundSummary } from "../dialogs/history.js";
+import { aboutTable, openInfo } from "../dialogs/info.js";
+import { openShare } from "../dialogs/share.js";
+import { button, offerFocus, setEnabled } from "/web/kit/button.js";
+import { el } from "/web/kit/dom.js";
+import { createMoney } from "/web/kit/money.js";
+import { humanize } from "/web/kit/words.js";
+import { loadModule } from "/web/table/plugin.js";
+import { Stage } from "/web/table/stage.js";
+
+const BETWEEN_STEPS_MS = 900;
+
+/**
+ * @param {Visit} visit
+ * @param {string} id
+ */
+export async function showReplay(visit, id) {
+  const { signal } = visit;
+  /** @type {[Round, ReplayStep[]]} */
+  const [round, steps] = await Promise.all([
+    call("GET", roundPath(id), { signal }),
+    fetchSteps(id, signal),
+  ]);
+  if (steps.length === 0)
+    throw new Problem({ code: "not_found", detail: "No card was dealt in this round." });
+  const table = tableOf(round, visit);
+  const module = await loadModule(table);
+  if (signal.aborted) return;
+
+  const money = createMoney(visit.config, round.currency);
+  const isListed = visit.tables.includes(table);
+  const back = isListed
+    ? { label: "Back to the table", href: `#/tables/${table.id}` }
+    : { label: "Lobby", href: "#/" };
+  const tag = el("span", { class: "tag" }, round.forced ? "Replay · forced" : "Replay");
+  const stage = new Stage(table.title, back, tag);
+  /** @type {Host} */
+  const host = {
+    ...stage.hostParts(table, money, signal),
+    replaying: true,
+    pile: tag,
+    rules: () => round.rules,
+    balance: () => null,
+    stake: () => round.stake,
+    bestScore: () => null,
+    isIdle: () => false,
+    allowBetting() {},
+    deal: async () => null,
+    move: async () => null,
+  };
+  stage.left.append(aboutTable(host, module));
+  stage.right.append(el("h2", {}, "This round"), roundSummary(round, money));
+  stage.addTool({ label: "Rules", icon: "info", onPress: () => openInfo(host, module, view) });
+  stage.addTool({ label: "Check", icon: "shield", onPress: () => openFairness(round) });
+  if (round.status === "settled")
+    stage.addTool({ label: "Share", icon: "share", onPress: () => openShare(round) });
+  stage.addTurbo(signal);
+  visit.display(`Replay of ${table.title}`, stage.element);
+  const view = module.createTable(host);
+  const transport = new Transport(host, view, round, steps);
+  stage.controls.append(transport.element);
+  transport.begin();
+}
+
+/**
+ * A round outlives its table, and any table of the same game can draw it.
+ * @param {Round} round
+ * @param {Visit} visit
+ */
+function tableOf(round, { tables }) {
+  const own = tables.find(({ id, game }) => id === round.table && game === round.game);
+  if (own) return own;
+  const sibling = tables.find(({ game }) => game === round.game);
+  return {
+    ...{ id: round.table, game: round.game, title: round.table, description: "", designer: null },
+    ...{ rules: round.rules, stakes: { [round.currency]: { min: round.stake, max: round.stake } } },
+    ...{
+      open: false,
+      open_in: [],
+      timeout_seconds: 0,
+      actions: {},
+      script: sibling?.script ?? null,
+    },
+    ...{ rtp: null, rtp_strategy: null, rtp_method: null, rtp_note: null, rtp_by_strategy: {} },
+  };
+}
+
+class Transport {
+  #place = 0;
+  #isBusy = false;
+  #isPlaying = false;
+  #caption = el("p", { id: "replay-step", "aria-live": "polite" });
+  #previous = button({
+    label: "Previous",
+    icon: "back",
+    kind: "bare",
+    onPress: () => this.#jump(this.#place - 1),
+  });
+  #next = button({
+    label: "Next",
+    icon: "forward",
+    kind: "bare",
+    onPress: () => this.#advance(this.#place + 1),
+  });
+  #play = button({ label: "Play", icon: "play", kind: "primary", onPress: () => this.#playOn() });
+  #pause = button({ label: "Pause", icon: "pause", kind: "primary", onPress: () => this.#stop() });
+  #slider;
+
+  /**
+   * @param {Host} host
+   * @param {TableView} view
+   * @param {Round} round
+   * @param {ReplayStep[]} steps
+   */
+  constructor(host, view, round, steps) {
+    this.host = host;
+    this.view = view;
+    this.round = round;
+    this.steps = steps;
+    this.last = steps.length - 1;
+    this.#slider = el("input", { type: "range", min: 0, max: this.last, "aria-label": "Step" });
+    this.#slider.addEventListener("input", () => this.#jump(this.#slider.valueAsNumber));
+    const row = el("div", { class: "row" }, this.#previous, this.#play, this.#pause, this.#next);
+    this.element = el(
+      "div",
+      { class: "transport" },
+      row,
+      this.last > 0 && this.#slider,
+      this.#caption,
+    );
+  }
+
+  begin() {
+    this.#jump(0);
+    offerFocus(this.#play);
+  }
+
+  /** @param {number} place */
+  #jump(place) {
+    this.#place = place;
+    this.#isPlaying = false;
+    this.view.show(this.steps[place]);
+    void this.#concludeIfLast();
+    this.#draw();
+  }
+
+  /** @param {number} place */
+  async #advance(place) {
+    this.#place = place;
+    this.#isBusy = true;
+    this.#draw();
+    await this.view.animate(this.steps[place]);
+    await this.#concludeIfLast();
+    this.#isBusy = false;
+    this.#draw();
+  }
+
+  async #playOn() {
+    this.#isPlaying = true;
+    if (this.#place === this.last) this.view.idle();
+    await this.#advance(this.#place === this.last ? 0 : this.#place + 1);
+    while (this.#isPlaying && this.#place < this.last) {
+      this.#isBusy = true;
+      this.#draw();
+      await this.host.pace.pause(BETWEEN_STEPS_MS);
+      if (this.#isPlaying) await this.#advance(this.#place + 1);
+    }
+    this.#isBusy = false;
+    this.#stop();
+  }
+
+  #stop() {
+    this.#isPlaying = false;
+    this.#draw();
+  }
+
+  async #concludeIfLast() {
+    if (this.#place !== this.last) return;
+    if (this.round.status === "void") this.host.say("Round cancelled", "Its stakes were returned.");
+    else if (this.round.payout !== null) await this.view.conclude(this.round);
+  }
+
+  #draw() {
+    const { action } = this.steps[this.#place];
+    this.#caption.textContent = `Step ${this.#place + 1} of ${this.steps.length}: ${humanize(action)}`;
+    this.#slider.valueAsNumber = this.#place;
+    this.#slider.disabled = this.#isBusy;
+    setEnabled(this.#previous, !this.#isBusy && this.#place > 0);
+    setEnabled(this.#next, !this.#isBusy && this.#place < this.last);
+    setEnabled(this.#play, !this.#isBusy);
+    this.#play.hidden = this.#isPlaying;
+    this.#pause.hidden = !this.#isPlaying;
+    offerFocus(this.#isPlaying ? this.#pause : this.#play);
+  }
+}

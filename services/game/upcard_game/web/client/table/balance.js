@@ -1,0 +1,27 @@
+/** @import { Money } from "/web/contract.js" */
+import { el } from "/web/kit/dom.js";
+
+export class Balance {
+  /** @type {number | null} Null while the wallet cannot be reached. */
+  amount = null;
+  pile = el("span", { class: "chip", "data-colour": 5, "aria-hidden": "true" });
+  #figure = el("strong", { id: "balance" });
+  #money;
+
+  /**
+   * @param {Money} money
+   * @param {number | null} amount
+   */
+  constructor(money, amount) {
+    this.#money = money;
+    const words = el("span", {}, el("small", {}, "Balance"), this.#figure);
+    this.element = el("div", { class: "balance" }, this.pile, words);
+    this.set(amount);
+  }
+
+  /** @param {number | null} amount */
+  set(amount) {
+    this.amount = amount;
+    this.#figure.textContent = amount === null ? "Unavailable" : this.#money(amount);
+  }
+}
