@@ -1,6 +1,19 @@
 """What a game is written against. `docs/writing-a-game.md` is the guide."""
 
-from upcard.analysis import Chart, Exact, Kernel, Money, Strategy, StrategySpec, Tally
+from upcard.analysis import (
+    Chart,
+    Counting,
+    Exact,
+    Kernel,
+    Mistake,
+    Money,
+    Outcome,
+    Rounding,
+    Section,
+    Strategy,
+    StrategySpec,
+    Tally,
+)
 from upcard.cards import Card, new_shoe
 from upcard.contract import Bets, Game, GameWithSpots, Result, Spot, SpotResult, Step, Turn
 from upcard.errors import BadStrategy, IllegalMove
@@ -12,6 +25,7 @@ __all__ = [
     "Bets",
     "Card",
     "Chart",
+    "Counting",
     "Event",
     "Exact",
     "Game",
@@ -20,10 +34,14 @@ __all__ = [
     "Json",
     "JsonObject",
     "Kernel",
+    "Mistake",
     "Money",
     "Move",
     "Offers",
+    "Outcome",
     "Result",
+    "Rounding",
+    "Section",
     "Spot",
     "SpotResult",
     "Step",

@@ -10,8 +10,9 @@ from typing import Any, Generic, TypeAlias, TypeVar
 import msgspec
 from marshmallow import Schema
 
-from upcard.analysis import Chart, Exact, Kernel, Strategy, StrategySpec
-from upcard.errors import BadStrategy, IllegalMove
+from upcard.analysis import Chart, Counting, Exact, Kernel, Mistake, Section, Strategy, StrategySpec
+from upcard.errors import BadInput, BadStrategy, IllegalMove
+from upcard.fields import shown
 from upcard.moves import Event, Json, JsonObject, Move
 from upcard.stream import Stream
 
@@ -120,20 +121,22 @@ class Game(ABC, Generic[RulesT, StateT]):
     @abstractmethod
     def start(self, rules: RulesT, stake: int, carry: Json, turn: Turn) -> Step[StateT]: ...
 
-    @abstractmethod
+    # A game with no actions, whose `start` ends the round, needs none of the next three.
+
     def cost(self, rules: RulesT, state: StateT, action: str, now_ms: int) -> int:
         """What one of `actions` costs now. Raises `IllegalMove` if the rules do not allow it.
 
         This one check both lists the legal actions and guards `act`.
         """
+        raise NotImplementedError("a game with actions needs cost")
 
-    @abstractmethod
     def act(self, rules: RulesT, state: StateT, move: Move, turn: Turn) -> Step[StateT]:
         """Plays a move that `cost` allowed. It may still refuse the move's arguments."""
+        raise NotImplementedError("a game with actions needs act")
 
-    @abstractmethod
     def finish(self, rules: RulesT, state: StateT, turn: Turn) -> Step[StateT]:
         """Plays out a round that was quit or abandoned, at no further cost."""
+        raise NotImplementedError("a game whose rounds stay open needs finish")
 
     @abstractmethod
     def view(self, rules: RulesT, state: StateT, now_ms: int) -> JsonObject:
@@ -177,6 +180,10 @@ class Game(ABC, Generic[RulesT, StateT]):
         """A view as a few lines of plain text, for the terminal."""
         return "\n".join(f"{name}: {value}" for name, value in view.items())
 
+    def describe_rules(self, rules: RulesT) -> Mapping[str, str]:
+        """A sentence for each rule, by its name, for a maths sheet."""
+        return {}
+
     def upgrade(self, state: JsonObject, version: int) -> JsonObject:
         """Turns a state saved under any older `state_version` into the current form."""
         raise NotImplementedError(f"{self.id} cannot read state version {version}")
@@ -207,7 +214,9 @@ class Game(ABC, Generic[RulesT, StateT]):
         Requests are checked by calling this, so leave any slow work to the first move. One
         strategy plays many rounds, and must always answer the same view with the same move.
         """
-        raise BadStrategy(f"{self.id} has no strategies")
+        if not self.actions and spec.name == self.best_strategy:
+            return lambda view, offers: Move("quit")
+        raise BadStrategy(f"{self.id} has no strategy {shown(spec.name)}")
 
     def chunk_rounds(self, rules: RulesT, spec: StrategySpec) -> int:
         """How many rounds take a fraction of a second through `start` and `act`.
@@ -222,8 +231,30 @@ class Game(ABC, Generic[RulesT, StateT]):
     def exact(self, rules: RulesT, spec: StrategySpec) -> Exact | None:
         return None
 
+    def exact_spot(self, rules: RulesT, spec: StrategySpec, spot: str) -> Exact | None:
+        """One bet's figures. The host asks once for each kind of spot."""
+        return self.exact(rules, spec) if spot == self.spots(rules)[0].id else None
+
     def chart(self, rules: RulesT, spec: StrategySpec) -> Chart | None:
         return None
+
+    def sheet(self, rules: RulesT, spec: StrategySpec) -> Sequence[Section]:
+        """More tables for a maths sheet."""
+        return ()
+
+    def mistakes(self, rules: RulesT, spec: StrategySpec) -> Sequence[Mistake]:
+        return ()
+
+    def explain(self, rules: RulesT, situation: str) -> Mapping[str, float]:
+        """Each legal action's mean net result, in a situation as an analyst wrote it."""
+        raise BadInput(f"{self.id} cannot explain its moves")
+
+    def check_counting(self, rules: RulesT, counting: Counting) -> None:
+        raise BadInput(f"{self.id} has no card counting")
+
+    def counter(self, rules: RulesT, spec: StrategySpec, counting: Counting, stake: int) -> Kernel:
+        """A kernel that fills `Tally.true_counts`. Called only once `check_counting` has passed."""
+        raise NotImplementedError("a game that accepts counting needs counter")
 
     # For the conformance kit
 
@@ -239,9 +270,9 @@ class Game(ABC, Generic[RulesT, StateT]):
         """Arguments that `act` accepts for a legal action now, or None if there are none."""
         return {}
 
-    @abstractmethod
     def redraw_hidden(self, rules: RulesT, state: StateT, stream: Stream) -> StateT:
         """A state with other hidden cards, consistent with all that the player has seen."""
+        raise NotImplementedError("a game whose rounds stay open needs redraw_hidden")
 
 
 class GameWithSpots(Game[RulesT, StateT]):

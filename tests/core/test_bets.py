@@ -44,7 +44,6 @@ class Colour(GameWithSpots):
     actions = dict.fromkeys(())
     added_rules = ("back",)
     tables = TABLES
-    cost = act = finish = redraw_hidden = None
 
     def spots(self, rules):
         return SPOTS

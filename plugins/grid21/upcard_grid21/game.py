@@ -14,7 +14,7 @@ from upcard_grid21.schemas import Grid21ClaimSchema, Grid21EventSchema, Grid21Vi
 from upcard_grid21.state import State
 from upcard_grid21.strategies import Player, read_pace
 from upcard_grid21.tables import TABLES
-from upcard_grid21.view import describe, view
+from upcard_grid21.view import describe, describe_rules, view
 
 # Long enough that a client's own `end`, sent at zero, nearly always comes first.
 _SETTLE_AFTER_ZERO_MS = 10_000
@@ -64,6 +64,9 @@ class Grid21(Game[Rules, State]):
 
     def describe(self, view: JsonObject) -> str:
         return describe(view)
+
+    def describe_rules(self, rules: Rules) -> dict[str, str]:
+        return describe_rules(rules)
 
     def max_payout(self, rules: Rules, stake: int) -> int:
         return stake * rules.pays(rules.levels)

@@ -72,3 +72,20 @@ def _level_line(result: JsonObject) -> str:
         return f"Level {result['level']} not cleared."
     working = f"({result['points_over']} over + {result['seconds_left']} s) x {result['level']}"
     return f"Level {result['level']} cleared. Bonus: {working} = {result['bonus']}"
+
+
+def describe_rules(rules: Rules) -> dict[str, str]:
+    neighbour = "the one before it" if rules.adjacency == "chain" else "any card picked so far"
+    prizes = ", ".join(f"{prize.pays}x at level {prize.levels}" for prize in rules.prizes)
+    return {
+        "adjacency": f"Each card must touch {neighbour}.",
+        "min_cards": f"A hand has at least {rules.min_cards} cards.",
+        "max_cards": f"A hand has at most {rules.max_cards} cards.",
+        "levels": f"The game ends after level {rules.levels}.",
+        "grids_per_level": f"A level ends after grid {rules.grids_per_level}.",
+        "points_to_clear": f"A score of {rules.points_to_clear} clears a level.",
+        "first_level_seconds": f"A grid lasts {rules.first_level_seconds} s at level 1.",
+        "seconds_less_per_level": f"Each later level takes {rules.seconds_less_per_level} s off.",
+        "pause": "A pause stops the clock and hides the cards." if rules.pause else "No pause.",
+        "prizes": f"The highest level cleared pays: {prizes}." if prizes else "No prizes.",
+    }
