@@ -101,7 +101,7 @@ def _browser_kit():
 def _variables():
     """Those that the docs name and the source reads."""
     documented = re.findall(
-        r"(?:UPCARD_|`(?!CHIP|PATH|UPCARD_))([A-Z_]{3,})", _text_of("docs/*.md")
+        r"(?:UPCARD_|`(?!UPCARD_|CHIP|PATH|GET|POST|PUT|DELETE))([A-Z_]{3,})", _text_of("docs/*.md")
     )
     source = _text_of("core/**/*.py", "services/**/*.py", "cli/**/*.py")
     read = re.findall(r'"(?:UPCARD_)?([A-Z_]+)"', source)

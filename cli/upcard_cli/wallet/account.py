@@ -1,0 +1,139 @@
+"""One player's account in the wallet under test, called as the game service would call it."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+import urllib3
+from standardwebhooks import Webhook
+
+from upcard.errors import BadInput
+from upcard.moves import JsonObject
+from upcard_service.settings import Settings
+
+STAKE = 100
+_LEAST_BALANCE = 10 * STAKE
+_REFUSALS = ("insufficient_funds", "limit_reached", "player_blocked", "session_expired", "refused")
+
+
+class Breach(Exception):
+    pass
+
+
+class NoAnswer(Breach):
+    """What the game service would take for an unknown outcome."""
+
+
+@dataclass(frozen=True)
+class Call:
+    kind: str
+    body: JsonObject
+
+
+class Answer(msgspec.Struct):
+    status: str
+    balance: int | None = None
+
+
+class Account:
+    def __init__(
+        self, settings: Settings, url: str, player_id: str, currency: str, session: str | None
+    ) -> None:
+        self._url = url.rstrip("/")
+        self._seconds = settings.number("OPERATOR_WALLET_TIMEOUT_SECONDS", 5)
+        self.secrets = settings.keys("OPERATOR_WALLET_SECRET")
+        self.owner = {"player_id": player_id, "currency": currency, "session": session}
+        self._open: dict[str, Call] = {}
+        try:
+            self.opening_balance = self.balance()
+        except Breach as error:
+            raise BadInput(f"{error} Check the address, the secret and the player.") from None
+        if self.opening_balance < _LEAST_BALANCE:
+            raise BadInput(f"{player_id} needs at least {_LEAST_BALANCE:,} minor units.")
+
+    def debit(self, amount: int = STAKE, after: Call | None = None) -> Call:
+        """The first of a new round, or a further one in the round of `after`."""
+        round_id = after.body["round_id"] if after else _new_id()
+        where = {"round_id": round_id, "game": "blackjack", "table": "classic"}
+        return Call("debit", {**self.owner, **where, "transaction_id": _new_id(), "amount": amount})
+
+    def credit(self, debit: Call, amount: int) -> Call:
+        own = {"transaction_id": _new_id(), "amount": amount, "rake": 0, "round_closed": True}
+        return Call("credit", debit.body | own)
+
+    def rollback(self, debit: Call, closes: bool = True) -> Call:
+        return Call("rollback", debit.body | {"round_closed": closes})
+
+    def balance(self) -> int:
+        return self.accepted(Call("balance", self.owner))
+
+    def accepted(self, call: Call, signers: Sequence[str] | None = None) -> int:
+        """Returns the balance in the answer."""
+        answer = self.send(call, signers)
+        if answer.status != "ok" or answer.balance is None:
+            raise Breach(f"/{call.kind} answered {answer.status}, and should have answered ok.")
+        return answer.balance
+
+    def send(
+        self, call: Call, signers: Sequence[str] | None = None, age: timedelta = timedelta()
+    ) -> Answer:
+        data = msgspec.json.encode(call.body)
+        signers = self.secrets if signers is None else signers
+        headers = signed_headers(signers, data, datetime.now(UTC) - age)
+        try:
+            reply = urllib3.request(
+                "POST",
+                f"{self._url}/{call.kind}",
+                body=data,
+                headers=headers,
+                timeout=self._seconds,
+                retries=False,
+            )
+        except (urllib3.exceptions.HTTPError, ValueError) as error:
+            raise NoAnswer(f"/{call.kind} gave no answer ({type(error).__name__}).") from None
+        answer = _read(call.kind, reply.status, reply.data)
+        if answer.status == "ok" and call.body.get("round_closed"):
+            self._open.pop(call.body["round_id"], None)
+        elif answer.status == "ok" and call.kind == "debit":
+            self._open[call.body["round_id"]] = call
+        return answer
+
+    def restore(self) -> None:
+        """Closes each round as a loss, then plays one that makes up the difference."""
+        for debit in list(self._open.values()):
+            with suppress(Breach):
+                self.send(self.credit(debit, 0))
+        with suppress(Breach):
+            if short := self.opening_balance - self.balance():
+                self.accepted(debit := self.debit(STAKE + max(-short, 0)))
+                self.accepted(self.credit(debit, STAKE + max(short, 0)))
+        self._open.clear()
+
+
+def signed_headers(signers: Sequence[str], data: bytes, at: datetime) -> dict[str, str]:
+    message_id = _new_id()
+    return {
+        "Content-Type": "application/json",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(at.timestamp())),
+        "webhook-signature": " ".join(Webhook(it).sign(message_id, at, data) for it in signers),
+    }
+
+
+def _read(kind: str, status: int, data: bytes) -> Answer:
+    if status != 200:
+        raise NoAnswer(f"/{kind} answered with HTTP status {status}.")
+    try:
+        answer = msgspec.json.decode(data, type=Answer)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise NoAnswer(f"/{kind} gave a malformed answer: {error}.") from None
+    if answer.status not in ("ok", *_REFUSALS):
+        raise NoAnswer(f"/{kind} answered {answer.status}, which is no status of the protocol.")
+    return answer
+
+
+def _new_id() -> str:
+    return f"check-{secrets.token_hex(12)}"

@@ -1,0 +1,66 @@
+"""Signing in and out, each of which the site passes on to Upcard from its own server."""
+
+import secrets
+from typing import Any
+
+import urllib3
+from flask import Blueprint, abort, current_app, redirect, render_template, request, session
+from werkzeug import Response
+
+from operator_site.wallet import Wallet
+
+CURRENCY = "EUR"
+OPENING_BALANCE = 100_000
+
+
+def pages(wallet: Wallet) -> Blueprint:
+    routes = Blueprint("pages", __name__)
+
+    @routes.get("/")
+    def home() -> str:
+        return render_template("home.html", visit=session.get("visit"))
+
+    @routes.post("/sign-in")
+    def sign_in() -> Response:
+        """A real site checks a password here."""
+        player_id, own_session = request.form["name"], secrets.token_urlsafe(16)
+        wanted = {
+            "player_id": player_id,
+            "currency": CURRENCY,
+            "session": own_session,
+            "profile": current_app.config.get("PROFILE", "default"),
+            "lobby_url": request.host_url,
+        }
+        made = call_upcard("POST", "/v1/admin/sessions", wanted).json()
+        wallet.open_account(player_id, CURRENCY, OPENING_BALANCE)
+        wallet.sql("INSERT INTO sessions VALUES (?, ?)", own_session, player_id)
+        session["visit"] = {
+            "name": player_id,
+            "own": own_session,
+            "id": made["id"],
+            "url": made["url"],
+        }
+        return redirect("/", 303)
+
+    @routes.post("/sign-out")
+    def sign_out() -> tuple[str, int]:
+        if visit := session.get("visit"):
+            wallet.sql("DELETE FROM sessions WHERE session = ?", visit["own"])
+            call_upcard("DELETE", f"/v1/admin/sessions/{visit['id']}")
+            session.clear()
+        return "", 204
+
+    return routes
+
+
+def call_upcard(method: str, path: str, body: Any = None) -> urllib3.BaseHTTPResponse:
+    """The key has the role `site`, and never leaves this server."""
+    url, key = current_app.config["UPCARD_URL"], current_app.config["UPCARD_KEY"]
+    headers = {"Authorization": f"Bearer {key}"}
+    try:
+        reply = urllib3.request(method, url + path, json=body, headers=headers, timeout=10)
+    except urllib3.exceptions.HTTPError:
+        abort(502, f"Upcard did not answer at {url}.")
+    if reply.status >= 300:
+        abort(502, f"Upcard said: {reply.json()['detail']}")
+    return reply

@@ -1,0 +1,25 @@
+/** Hears what the client says from its frame. */
+const frame = document.querySelector("iframe");
+const upcard = new URL(frame.src).origin;
+const show = (id, text) => (document.getElementById(id).textContent = text);
+
+addEventListener("message", ({ origin, source, data }) => {
+  if (origin !== upcard || source !== frame.contentWindow) return;
+  if (data.type === "balance") show("balance", `${(data.balance / 100).toFixed(2)} EUR`);
+  if (data.type === "round_started") show("news", "Playing");
+  if (data.type === "round_ended") show("news", "");
+  if (data.type === "session_ended") show("news", "Signed out");
+  if (data.type === "exit") void signOut().then(() => location.assign("/"));
+});
+
+async function signOut() {
+  frame.contentWindow.postMessage({ type: "stop_autoplay" }, upcard);
+  const reply = await fetch("/sign-out", { method: "POST" });
+  if (!reply.ok) return show("news", "That did not work. Try again.");
+  // The client learns that its session has ended from its next request.
+  frame.contentWindow.postMessage({ type: "refresh_balance" }, upcard);
+  document.getElementById("sign-out").hidden = true;
+  document.getElementById("sign-in").hidden = false;
+}
+
+document.getElementById("sign-out").addEventListener("click", signOut);
