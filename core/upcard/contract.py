@@ -115,6 +115,8 @@ class Game(ABC, Generic[RulesT, StateT]):
     """The strategy that returns most. Without one, a table's return is unknown."""
     advertised_strategies: Sequence[str] = ()
     """Other strategies whose exact return a table should publish."""
+    counted_marks: Collection[str] = ()
+    """Marks that count something, so that a report never takes them for yes-or-no rates."""
 
     # Playing
 
@@ -272,7 +274,7 @@ class Game(ABC, Generic[RulesT, StateT]):
 
     def redraw_hidden(self, rules: RulesT, state: StateT, stream: Stream) -> StateT:
         """A state with other hidden cards, consistent with all that the player has seen."""
-        raise NotImplementedError("a game whose rounds stay open needs redraw_hidden")
+        return state
 
 
 class GameWithSpots(Game[RulesT, StateT]):

@@ -8,7 +8,7 @@ from importlib.metadata import EntryPoint, entry_points
 from upcard.contract import AnyGame, Game, Spot, typed_rules
 from upcard.errors import PluginFault
 from upcard.referee import HOST_ACTIONS
-from upcard.tables import default_tables
+from upcard.tables import Table, default_tables
 
 GROUP = "upcard.games"
 _NAME = re.compile(r"\w[\w.+-]{0,63}", re.ASCII)
@@ -61,13 +61,20 @@ def _load(entry: EntryPoint, loaded: Plugins) -> AnyGame:
     # Found here, a broken schema or table costs this game; found later, it would stop a service.
     for schema in (game.view_schema, game.event_schema, *filter(None, game.actions.values())):
         schema()
-    for table in default_tables(game).values():
+    checked_tables(game)
+    return game
+
+
+def checked_tables(game: AnyGame) -> list[Table]:
+    """The game's own tables, once their rules and spots are seen to be sound."""
+    tables = list(default_tables(game).values())
+    for table in tables:
         _check_spots(table.spots)
         if unknown := set(game.added_rules) - table.rules.keys():
             raise PluginFault(f"added_rules names no rule with {', '.join(sorted(unknown))}")
         # Fails if an added rule has no default.
         typed_rules(game, table.stored_rules)
-    return game
+    return tables
 
 
 def _check_spots(spots: Sequence[Spot]) -> None:

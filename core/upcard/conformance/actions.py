@@ -38,14 +38,14 @@ def check_actions(probe: Probe, moment: Moment, now_ms: int) -> None:
     if moment.move.args and moment.move.action in offers:
         # A player will send arguments that have gone stale. They may be refused, but not crash.
         with at(f"then {moment.move.action} again"), suppress(IllegalMove):
-            probe.step(state, moment.move, moment.stake, Turn(now_ms, seeded(moment.seed)))
+            probe.step(state, moment.move, moment.bets, Turn(now_ms, seeded(moment.seed)))
 
 
 def check_finish(probe: Probe, moment: Moment, now_ms: int) -> None:
     with at("then finish"):
         turn = Turn(now_ms, seeded(f"{moment.seed}:finish"))
-        step = probe.step(moment.step.state, Move(QUIT), moment.stake, turn)
-        check_money(probe, moment.stake, moment.staked, step.result)
+        step = probe.step(moment.step.state, Move(QUIT), moment.bets, turn)
+        check_money(probe, moment.bets, moment.staked, step.result)
 
 
 def _check_listed(
@@ -60,4 +60,4 @@ def _check_listed(
     state, chance = moment.step.state, seeded(f"{moment.seed}:{action}")
     if move := sample_move(probe, state, action, chance):
         step = play_listed(probe, state, move, Turn(now_ms, chance))
-        check_money(probe, moment.stake, moment.staked + cost, step.result)
+        check_money(probe, moment.bets, moment.staked + cost, step.result)

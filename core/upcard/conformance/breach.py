@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from upcard.moves import Json
 
 CHECKS = {
-    "declarations": "Its tables load, its script exists and its actions' names are free",
+    "declarations": "Its tables and spots load, its script exists and its actions' names are free",
     "no_crash": "No method raises anything but a refusal",
     "purity": "No method changes its arguments",
     "repeatable": "The same seed and moves give the same round",
@@ -16,8 +16,9 @@ CHECKS = {
     "schemas": "Views and events match their schemas",
     "hidden": "Views, events and refusals do not depend on hidden cards",
     "finish": "finish ends the round, wherever it stands",
-    "money": "Costs and payouts are whole, and within the declared maximum",
+    "money": "Costs and payouts are whole, within the declared maximum, and add up by spot",
     "strategies": "Its strategies make legal moves, and end their rounds",
+    "best_play": "Neither quitting nor another strategy clearly beats its best",
     "kernel": "A fast kernel agrees with the engine",
 }
 _SHOWN_CHARACTERS = 120

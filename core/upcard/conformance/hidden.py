@@ -73,7 +73,7 @@ def _twin_steps(probe: Probe, moment: Moment) -> Iterator[tuple[Step[Any], bool]
         tape = Tape(f"{moment.seed}:{changed}", moment.draws, changed)
         # Arguments can fit one set of hidden cards and not another, as a guess does.
         with suppress(IllegalMove):
-            step = probe.step(before, moment.move, moment.stake, Turn(moment.now_ms, tape))
+            step = probe.step(before, moment.move, moment.bets, Turn(moment.now_ms, tape))
             yield step, changed is not None
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from upcard.conformance import actions, hidden, steps
+from upcard.conformance.best_play import check_best_play
 from upcard.conformance.breach import Breach, at
 from upcard.conformance.play import Moment, RandomPlayer, wait_ms
 from upcard.conformance.probe import Probe, crashes_as
@@ -14,14 +15,14 @@ from upcard.conformance.simulators import check_simulators, load_strategy
 from upcard.conformance.tape import seeded
 from upcard.conformance.upgrades import check_upgrades
 from upcard.contract import AnyGame
-from upcard.discovery import discover
+from upcard.discovery import checked_tables, discover
 from upcard.errors import BadInput
 from upcard.fields import unknown_name
 from upcard.referee import HOST_ACTIONS
-from upcard.tables import DEFAULT_TIMEOUT_SECONDS, Table, default_tables
+from upcard.tables import DEFAULT_TIMEOUT_SECONDS, Table
 
 DEFAULT_STEPS = 500
-_DECLARATIONS = ("id", "version", "state_type", "view_schema", "event_schema", "actions", "tables")
+_DECLARATIONS = ("id", "version", "state_type", "view_schema", "event_schema", "tables")
 
 
 @dataclass(frozen=True)
@@ -83,12 +84,14 @@ def _check_declarations(game: AnyGame) -> list[Table]:
 
     if missing := [name for name in _DECLARATIONS if not getattr(game, name, None)]:
         raise breach(f"it does not declare {', '.join(missing)}")
+    if not hasattr(game, "actions"):
+        raise breach("it does not declare actions")
     if reserved := HOST_ACTIONS.intersection(game.actions):
         raise breach(f"the host reserves the action names {', '.join(sorted(reserved))}")
     if game.script is not None and not game.script.is_file():
         raise breach(f"its script {game.script} does not exist")
     with crashes_as("declarations", "loading its tables"):
-        return [table for table in default_tables(game).values() if table.typed_rules is not None]
+        return checked_tables(game)
 
 
 def _check_table(probe: Probe, table: Table, seed: int, step_count: int, report: Report) -> None:
@@ -99,13 +102,15 @@ def _check_table(probe: Probe, table: Table, seed: int, step_count: int, report:
         with at(moment.place):
             _check_step(probe, moment)
     check_simulators(probe, f"{seed}:{table.id}", step_count)
+    if not table.is_free:
+        check_best_play(probe, f"{seed}:{table.id}", step_count)
 
 
 def _check_step(probe: Probe, moment: Moment) -> None:
     step = moment.step
     steps.check_storage(probe, step.state)
     steps.check_repeatable(probe, moment)
-    steps.check_money(probe, moment.stake, moment.staked, step.result)
+    steps.check_money(probe, moment.bets, moment.staked, step.result)
     steps.check_events(probe, step)
     steps.check_view(probe, step.state, moment.now_ms)
     hidden.check_hidden_in_view(probe, moment, moment.now_ms)

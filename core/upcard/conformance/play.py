@@ -10,12 +10,12 @@ from upcard.analysis import Strategy
 from upcard.conformance.breach import Breach, at
 from upcard.conformance.probe import Probe, as_json, crashes_as
 from upcard.conformance.tape import Draw, Tape, seeded
-from upcard.contract import Step, Turn
+from upcard.contract import Bets, Step, Turn
 from upcard.errors import BadInput, IllegalMove
 from upcard.moves import Json, Move
 from upcard.referee import QUIT, START, TIMEOUT, read_move
 from upcard.stream import Stream
-from upcard.tables import Table
+from upcard.tables import StakeLimits, Table
 
 FIRST_NOW_MS = 1_700_000_000_000
 _LONGEST_ROUND_STEPS = 250
@@ -34,7 +34,7 @@ class Moment:
     seed: str
     round_number: int
     step_number: int
-    stake: int
+    bets: Bets
     before: Any
     """The state or, at the start, the carry."""
     move: Move
@@ -73,7 +73,7 @@ def sample_move(probe: Probe, state: Any, action: str, chance: Stream) -> Move |
 
 def play_listed(probe: Probe, state: Any, move: Move, turn: Turn) -> Step[Any]:
     try:
-        return probe.step(state, move, 0, turn)
+        return probe.step(state, move, {}, turn)
     except IllegalMove as refusal:
         problem = f"{move.action} is listed, but act refused it with {move.args}: {refusal.detail}"
         fix = "Refuse an action in cost, not in act; and give sample_args that act accepts."
@@ -85,7 +85,7 @@ class RandomPlayer:
 
     def __init__(self, probe: Probe, table: Table, seed: int, leader: Strategy | None) -> None:
         self._probe = probe
-        self._limits = next(iter(table.stakes.values()))
+        self._table = table
         self._seed = f"{seed}:{table.id}"
         self._chance = seeded(self._seed)
         self._leader = leader
@@ -109,13 +109,28 @@ class RandomPlayer:
             carry = as_json(result.carry, "storage", "the carry")
 
     def _start(self, round_number: int, carry: Json) -> Moment:
-        lowest, highest = self._limits.min, self._limits.max
-        between = lowest + self._chance.below(min(highest - lowest + 1, 2**32))
-        stake = pick((lowest, between, between, highest), self._chance)
+        bets = self._bets()
+        stake = sum(bets.values())
         seed, move, now_ms = f"{self._seed}:{round_number}:0", Move(START), FIRST_NOW_MS
         tape = Tape(seed)
-        step = self._probe.step(carry, move, stake, Turn(now_ms, tape))
-        return Moment(seed, round_number, 0, stake, carry, move, now_ms, stake, tape.draws, step)
+        step = self._probe.step(carry, move, bets, Turn(now_ms, tape))
+        return Moment(seed, round_number, 0, bets, carry, move, now_ms, stake, tape.draws, step)
+
+    def _bets(self) -> Bets:
+        """One main spot for certain, and each of the others half the time."""
+        table = self._table
+        bets: dict[str, int] = {}
+        mains = [spot for spot in table.spots if spot.needs is None]
+        certain = pick(mains, self._chance) if len(mains) > 1 else mains[0]
+        for spot in sorted(table.spots, key=lambda spot: spot.needs is not None):
+            if spot == certain or (spot.needs in (None, *bets) and self._chance.below(2)):
+                stakes = (spot.needs and table.side_stakes) or table.stakes
+                bets[spot.id] = self._amount(next(iter(stakes.values())))
+        return {spot.id: bets[spot.id] for spot in table.spots if spot.id in bets}
+
+    def _amount(self, limits: StakeLimits) -> int:
+        between = limits.min + self._chance.below(min(limits.max - limits.min + 1, 2**32))
+        return pick((limits.min, between, between, limits.max), self._chance)
 
     def _go_on(self, last: Moment) -> Moment:
         state, step_number = last.step.state, last.step_number + 1

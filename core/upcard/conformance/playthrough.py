@@ -27,6 +27,8 @@ def _lines(probe: Probe, moment: Moment) -> Iterator[str]:
     step, seconds = moment.step, (moment.now_ms - FIRST_NOW_MS) / 1000
     args = f" {json.dumps(moment.move.args)}" if moment.move.args else ""
     yield f"{moment.place}{args} at {seconds:.3f} s, {moment.staked} staked"
+    if moment.step_number == 0 and len(probe.call("spots")) > 1:
+        yield f"  bets {json.dumps(moment.bets)}"
     for event in as_json(step.events, "schemas", "an event"):
         yield f"  event {json.dumps(event)}"
     yield indent(probe.game.describe(probe.view(step.state, moment.now_ms)), "  | ")

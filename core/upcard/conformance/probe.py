@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from upcard.conformance.breach import Breach, brief
-from upcard.contract import AnyGame, Step, Turn
+from upcard.contract import AnyGame, Bets, GameWithSpots, Step, Turn
 from upcard.errors import IllegalMove
 from upcard.moves import Json, JsonObject, Move
 from upcard.referee import HOST_ACTIONS, START
@@ -28,24 +28,28 @@ class Probe:
     def call(self, method: str, *arguments: Any) -> Any:
         """Calls one of the game's methods, with the rules as its first argument."""
         self.checked.update(("no_crash", "purity"))
-        watched = (self.rules, *arguments)
+        watched, name = (self.rules, *arguments), self.written_as(method)
         before = list(map(repr, watched))
         try:
-            with crashes_as("no_crash", method):
+            with crashes_as("no_crash", name):
                 return getattr(self.game, method)(*watched)
         finally:
             # A refusal must leave everything as it was, too.
-            _require_unchanged(method, watched, before)
+            _require_unchanged(name, watched, before)
 
-    def step(self, before: Any, move: Move, stake: int, turn: Turn) -> Step[Any]:
+    def written_as(self, method: str) -> str:
+        """The method that the game's author wrote, for a message."""
+        return method if isinstance(self.game, GameWithSpots) else method.removesuffix("_bets")
+
+    def step(self, before: Any, move: Move, bets: Bets, turn: Turn) -> Step[Any]:
         """`before` is the state or, at the start, the carry."""
         if move.action == START:
-            method, arguments = "start", (stake, before, turn)
+            method, arguments = "start_bets", (dict(bets), before, turn)
         elif move.action in HOST_ACTIONS:
             return self._finish(before, turn)
         else:
             method, arguments = "act", (before, move, turn)
-        return self._as_step(method, self.call(method, *arguments))
+        return self._as_step(self.written_as(method), self.call(method, *arguments))
 
     def view(self, state: Any, now_ms: int) -> JsonObject:
         view: JsonObject = as_json(self.call("view", state, now_ms), "schemas", "the view")

@@ -10,10 +10,11 @@ from upcard.conformance.play import pick
 from upcard.conformance.probe import Probe, crashes_as
 from upcard.conformance.steps import check_money
 from upcard.conformance.tape import Tape, seeded
-from upcard.contract import AnyGame
+from upcard.contract import AnyGame, Bets, Result
 from upcard.errors import PluginFault
 from upcard.moves import JsonObject, Move, Offers
 from upcard.simulation.engine import EnginePlayer
+from upcard.stream import Stream
 
 # An odd stake shows up a difference in rounding.
 _STAKE = 1_001
@@ -32,13 +33,24 @@ def load_strategy(probe: Probe, name: str) -> Strategy:
         return probe.game.strategy(probe.rules, StrategySpec(name))
 
 
+def play_round(probe: Probe, strategy: Strategy, bets: Bets, stream: Stream) -> tuple[int, Result]:
+    player = EnginePlayer(probe.game, probe.rules, strategy, sum(bets.values()), chunk_rounds=1)
+    with crashes_as("strategies", "the strategy"):
+        try:
+            return player.play_round(stream)
+        except PluginFault as fault:
+            fix = "Choose only among the offers, and bring every round to an end."
+            raise Breach("strategies", str(fault), fix) from fault
+
+
 def check_simulators(probe: Probe, seed: str, steps: int) -> None:
+    bets = {probe.call("spots")[0].id: _STAKE}
     for name in _strategy_names(probe.game, seed):
         with at(f"strategy {name}"):
             strategy = load_strategy(probe, name)
             with crashes_as("kernel", "kernel"):
-                kernel = probe.game.kernel(probe.rules, StrategySpec(name), _STAKE)
-            for cards, money in _engine_rounds(probe, strategy, f"{seed}:{name}", steps):
+                kernel = probe.game.kernel_bets(probe.rules, StrategySpec(name), bets)
+            for cards, money in _engine_rounds(probe, strategy, bets, f"{seed}:{name}", steps):
                 if kernel is not None:
                     _compare(probe, kernel, cards, money)
             if kernel is not None:
@@ -46,7 +58,7 @@ def check_simulators(probe: Probe, seed: str, steps: int) -> None:
 
 
 def _engine_rounds(
-    probe: Probe, strategy: Strategy, seed: str, steps: int
+    probe: Probe, strategy: Strategy, bets: Bets, seed: str, steps: int
 ) -> Iterator[tuple[list[Card], Money]]:
     """Each round's cards in dealing order, then those left in its shoe; and how it ended."""
     taken = count()
@@ -55,17 +67,11 @@ def _engine_rounds(
         next(taken)
         return strategy(view, offers)
 
-    player = EnginePlayer(probe.game, probe.rules, counting, _STAKE, chunk_rounds=1)
     while (step_number := next(taken)) < steps:
         probe.checked["strategies"] += 1
         tape = Tape(f"{seed}:{step_number}")
-        with crashes_as("strategies", "the strategy"):
-            try:
-                staked, result = player.play_round(tape)
-            except PluginFault as fault:
-                fix = "Choose only among the offers, and bring every round to an end."
-                raise Breach("strategies", str(fault), fix) from fault
-        check_money(probe, _STAKE, staked, result)
+        staked, result = play_round(probe, counting, bets, tape)
+        check_money(probe, bets, staked, result)
         dealt = [draw for draw in tape.draws if isinstance(draw, str)]
         yield dealt + tape.last_shoe, Money(staked, result.payout, result.rake)
 

@@ -10,11 +10,11 @@ from upcard.conformance.breach import Breach, brief, difference
 from upcard.conformance.play import Moment
 from upcard.conformance.probe import Probe, as_json, crashes_as
 from upcard.conformance.tape import Tape
-from upcard.contract import Result, Step, Turn
-from upcard.errors import IllegalMove
+from upcard.contract import Bets, Result, Step, Turn
+from upcard.errors import IllegalMove, PluginFault
 from upcard.fields import explain
 from upcard.moves import Json
-from upcard.referee import MAX_AMOUNT
+from upcard.referee import MAX_AMOUNT, results_by_spot
 
 _NO_OTHER_CHANCE = (
     "Take chance only from turn.stream and time only from turn.now_ms, "
@@ -38,7 +38,7 @@ def check_repeatable(probe: Probe, moment: Moment) -> None:
     probe.checked["repeatable"] += 1
     turn = Turn(moment.now_ms, Tape(moment.seed))
     try:
-        again = probe.step(moment.before, moment.move, moment.stake, turn)
+        again = probe.step(moment.before, moment.move, moment.bets, turn)
     except IllegalMove as refusal:
         problem = f"the same step was accepted, then refused: {refusal.detail}"
         raise Breach("repeatable", problem, _NO_OTHER_CHANCE) from refusal
@@ -65,15 +65,22 @@ def check_events(probe: Probe, step: Step[Any]) -> None:
             raise Breach("schemas", f"{brief(event)} has no type", 'Give every event a "type".')
 
 
-def check_money(probe: Probe, stake: int, staked: int, result: Result | None) -> None:
+def check_money(probe: Probe, bets: Bets, staked: int, result: Result | None) -> None:
     probe.checked["money"] += 1
-    _check_amount("all that was staked", staked, probe.call("max_staked", stake), "max_staked")
+    limit = probe.written_as("max_staked_bets")
+    _check_amount("all that was staked", staked, probe.call("max_staked_bets", bets), limit)
     if result is None:
         return
-    most = min(probe.call("max_payout", stake), MAX_AMOUNT)
-    _check_amount("the payout", result.payout, most, "max_payout")
-    _check_amount("the rake", result.rake, most, "max_payout")
+    most = min(probe.call("max_payout_bets", bets), MAX_AMOUNT)
+    limit = probe.written_as("max_payout_bets")
+    _check_amount("the payout", result.payout, most, limit)
+    _check_amount("the rake", result.rake, most, limit)
     _check_amount("the score", result.score or 0, MAX_AMOUNT, "the host's limit")
+    try:
+        results_by_spot(bets, staked, result)
+    except PluginFault as fault:
+        fix = "Give each bet a SpotResult, with all that moves added to it."
+        raise Breach("money", f"with the bets {dict(bets)}, {fault}", fix) from fault
     for name, value in result.marks.items():
         if not isinstance(value, int):
             raise Breach("money", f"the mark {name} is {brief(value)}", "Make marks whole numbers.")

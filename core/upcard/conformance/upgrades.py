@@ -47,5 +47,5 @@ def _load(game: AnyGame, saved: JsonObject, version: int, current: int) -> Any:
 def _play_out(probe: Probe, state: Any) -> None:
     check_view(probe, state, FIRST_NOW_MS)
     probe.call("offers", state, FIRST_NOW_MS)
-    step = probe.step(state, Move(QUIT), 0, Turn(FIRST_NOW_MS, seeded("upgrade")))
+    step = probe.step(state, Move(QUIT), {}, Turn(FIRST_NOW_MS, seeded("upgrade")))
     check_storage(probe, step.state)

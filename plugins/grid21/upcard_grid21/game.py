@@ -35,6 +35,7 @@ class Grid21(Game[Rules, State]):
     script = Path(__file__).parent / "web" / "table.js"
     default_strategy = best_strategy = "perfect"
     sample_strategies = ("pace:0.75", "pace:1.5")
+    counted_marks = ("levels_cleared",)
 
     def start(self, rules: Rules, stake: int, carry: Json, turn: Turn) -> Step[State]:
         return engine.deal(rules, State(stake), turn)

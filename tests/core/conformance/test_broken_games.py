@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.core.conformance.example import HiLo, rules
-from upcard import IllegalMove, Money, Move, Result, Step, Tally
+from tests.core.conformance.example import HiLo, one_call, rules
+from upcard import Exact, IllegalMove, Money, Move, Result, Spot, Step, Tally
 from upcard.conformance import CHECKS, Breach, check_game
 from upcard.simulation.engine import EnginePlayer
 from upcard.stream import SeededStream
@@ -99,6 +99,14 @@ def renaming_in_place(state, version):
     return state
 
 
+def refunding(_, state, turn):
+    return Step(state, (), Result(state.pot))
+
+
+RICH = {
+    "strategy": lambda *_: one_call,
+    "exact": lambda _, spec: Exact(1.0467 if spec.name == "rich" else 0.9894),
+}
 ticks = itertools.count()
 OLD = {1: [{"money": 100, "showing": "7S", "face_down": "KD"}]}
 
@@ -141,6 +149,20 @@ broken("money", "the payout is -1", finish=lambda _, state, turn: Step(state, ()
 broken("money", "but max_staked is", cost=after("cost", lambda cost: 1))
 broken("money", "deck_lasts is false", act=after("act", lambda s: with_result(s, carry=[])))
 broken("strategies", "chose collect", strategy=lambda *_: lambda view, offers: Move("collect"))
+broken("best_play", "quitting at once returns 100.00%, but one-call only 96.00%", finish=refunding)
+broken("best_play", "the strategy rich returns 104.67%", advertised_strategies=["rich"], **RICH)
+broken(
+    "best_play",
+    "the strategy one-call returns",
+    best_strategy="quit",
+    default_strategy="one-call",
+    finish=lambda _, state, turn: Step(state, (), Result(0)),
+    strategy=lambda _, spec: one_call if spec.name == "one-call" else lambda *_: Move("quit"),
+    exact=lambda *_: None,
+    tables={"hilo": HiLo.tables["hilo"] | {"rules": {"max_calls": 1}}},
+)
+broken("money", "by_spot must name", act=after("act", lambda s: with_result(s, by_spot={"x": 1})))
+broken("declarations", "no main spot", spots=lambda _: [Spot("a", "A"), Spot("b", "B", needs="c")])
 broken("kernel", "the engine gave", kernel=kernel(extra=1))
 broken("kernel", "tallied 2 rounds", kernel=kernel(lost_rounds=1))
 
