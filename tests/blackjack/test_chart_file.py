@@ -77,6 +77,11 @@ def test_an_analysts_chart_is_exported_as_written_with_every_letter_explained():
         lambda text: text.replace(",A\n", ",A,Notes\n").replace("P\n", "P,always\n"),
         lambda text: text.replace("Dh", "D").replace("Rh", "R").replace(",P", ",SP"),
         lambda text: text.replace("Hand", ""),
+        lambda text: text + "17 or more,Stand,always\nKey,Hit,Stay\n",
+        lambda text: text.replace(",", " "),
+        lambda text: re.sub(r"(?m)^(.+)$", r"|\1|", text.replace("A\n", "A\n---,---\n", 1)).replace(
+            ",", "|"
+        ),
         str.upper,
         str.lower,
         in_sections,
@@ -104,7 +109,13 @@ def test_a_chart_as_people_save_it_reads_as_the_clean_one(clean, save):
         ("Hard 5,", "Hard 21,", 'row Hard 21, column 2: "H" is not a play here; allowed: S\n'),
         ("Hand,2,3", "Hand,2,2", "column 2 is given twice"),
         (",10,A", ",10", "no column for the up-card A"),
-        (",10,A", ",10,A,K", 'column "K" is not an up-card'),
+        (",10,A", ",10,A,X", 'column "X" is not an up-card'),
+        (",10,A", ",10,A,K", "row Hard 5, column K: the cell is missing"),
+        ("Hard 16,S", "Hard 16,N", 'row Hard 16, column 2: "N" is not a play here'),
+        ("Pair 2,P", "Pair 2,split/hit", 'row Pair 2, column 2: "split/hit" is not a play here'),
+        ("Hard 5,H,H,H,H,H,H,H,H,H,H", "5,1,2,3,4,1,1,1,1,1,1", 'Hard 5, column 2: "1" is not a'),
+        ("Soft 13", "13", "see line 10, and put soft totals under a heading Soft"),
+        ("Pair 8,P,P,P,P,P,P,P,P", "Pair 8,P,P,P,P,P,P,P,Y/N", "column 9: Y/N cannot fall back"),
         ("Hand,2", "2", "leave a column for the rows' labels"),
         ("Pair A", "Insurance", "row Insurance, column A: must be Y or N"),
     ],
@@ -114,17 +125,27 @@ def test_a_fault_is_refused_by_row_and_column(clean, old, new, message):
         read_back(clean.replace(old, new))
 
 
-def test_no_exported_row_may_be_left_out(clean):
+def test_a_row_that_is_left_out_is_refused_unless_it_is_obvious_and_noted(clean):
     for line in clean.splitlines()[1:]:
         label = line.split(",")[0]
+        spec = StrategySpec("csv", without_row(clean, label))
+        if label in ("Hard 5", "Hard 20", "Soft 20", "Pair 5", "Pair 10"):
+            assert read_back(spec.csv) == clean
+            assert f": {label}." in GAME.chart(STRIP, spec).note
+            continue
         with pytest.raises(BadStrategy, match=f"no row for {label} "):
-            read_back(without_row(clean, label))
+            read_back(spec.csv)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "no line names the dealer's up-cards"), ("H," * 40_000, "longer than the limit")],
-    ids=["empty", "huge"],
+    [
+        ("", "no line names the dealer's up-cards"),
+        ("H," * 40_000, "longer than the limit"),
+        ("Dealer" + ",16" * 5000 + "\n2,H" * 5000, "limit of 100 columns"),
+        ("Dealer" + ",16" * 50 + "\n2,H" * 5000, "limit of 20000 rows"),
+    ],
+    ids=["empty", "huge", "wide", "long"],
 )
 def test_what_is_no_chart_is_refused(text, message):
     with pytest.raises(BadStrategy, match=message):

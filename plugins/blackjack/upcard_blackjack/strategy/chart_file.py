@@ -1,14 +1,16 @@
-"""Reads an analyst's chart from CSV, and refuses whatever it would have to guess."""
+"""Reads an analyst's chart. It notes what it fills in, and refuses what it would have to guess."""
 
-import csv
-import io
-from collections.abc import Iterator
+from collections import defaultdict
+from dataclasses import replace
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from upcard.errors import BadStrategy
 from upcard.fields import shown
 from upcard_blackjack.strategy import chart_words as words
+from upcard_blackjack.strategy.chart_layout import Cell, Entry, entries_in
 from upcard_blackjack.strategy.grid import (
+    IMPLIED_ROWS,
     LEGEND,
     UP_CARDS,
     USUAL_ROWS,
@@ -17,157 +19,219 @@ from upcard_blackjack.strategy.grid import (
     Row,
     value_name,
 )
-from upcard_blackjack.strategy.hands import ACE, VALUES
+from upcard_blackjack.strategy.hands import ACE, TEN, VALUES
 
 MAX_CHARACTERS = 64 * 1024
-_SEPARATORS = ",;\t| "
-_FAULTS_SHOWN = 8
-_NOTES = ("note", "notes", "comment", "comments")
-_YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
-# A line with this many up-cards is taken for a header, so that a missing one can be named.
-_FEWEST_UP_CARDS = 5
+_FAULTS_SHOWN, _MAX_FAULTS = 8, 1000
+# In cells after the label, as in "17 or more,stand,always".
+_LONGEST_REMARK = 3
+# Rows that charts leave out as obvious, from the end of the chart inwards, and their play.
+_OBVIOUS_ROWS = (
+    ([Row("Hard", total) for total in (5, 6, 7, 8)], "H"),
+    ([Row("Hard", total) for total in (20, 19, 18)], "S"),
+    ([Row("Soft", 20)], "S"),
+)
+_NEVER_SPLIT = (Row("Pair", 5), Row("Pair", TEN))
+_SPLIT_TO_DOUBLE = {"H": "Ph", "Dh": "Pd", "S": "Ps"}
 
 
-class _Line(NamedTuple):
-    number: int
-    cells: list[str]
+class Reading(NamedTuple):
+    grid: Grid
+    notes: list[str]
+    """What was filled in or passed over, in sentences."""
+    bare_cells: list[tuple[Row, int]]
+    """The row and up-card of each plain `D` or `R`."""
 
 
 def read_chart(text: str) -> Grid:
+    return reading_of(text).grid
+
+
+def reading_of(text: str) -> Reading:
     if len(text) > MAX_CHARACTERS:
         raise BadStrategy(f"chart: longer than the limit of {MAX_CHARACTERS} characters")
-    for separator in _SEPARATORS:
-        lines = list(_lines(text, separator))
-        if any(_is_header(line) for line in lines):
-            return _Reader().read(lines)
-    example = ",".join(["Hand", *map(value_name, UP_CARDS)])
-    raise BadStrategy(f"chart: no line names the dealer's up-cards, as {example} does")
+    return _Reader().read(entries_in(text))
 
 
-def _lines(text: str, separator: str) -> Iterator[_Line]:
-    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            if any(map(words.tidy, cells)):
-                yield _Line(reader.line_num, cells)
-    except csv.Error as error:
-        raise BadStrategy(f"chart: line {reader.line_num} is not CSV: {error}") from None
-
-
-def _is_header(line: _Line) -> bool:
-    up_cards = {words.up_card(words.tidy(cell)) for cell in line.cells}
-    return len(up_cards - {None}) >= _FEWEST_UP_CARDS
+def total_row(pair: Row) -> Row:
+    return Row("Soft", 12) if pair.number == ACE else Row("Hard", 2 * pair.number)
 
 
 class _Reader:
     def __init__(self) -> None:
-        self._places: dict[int, int] = {}
-        self._label_place = 0
-        self._note_places: list[int] = []
-        self._section = "Hard"
         self._cells: dict[int, dict[Row, str]] = {up: {} for up in VALUES}
-        self._line_of: dict[Row, int] = {}
+        # Where each row's cells were given, by the up-card and the face cards named.
+        self._given: dict[Row, dict[tuple[int, str, str], str]] = defaultdict(dict)
+        self._bare_cells: list[tuple[Row, int]] = []
         self._insures: bool | None = None
+        self._notes: list[str] = []
         self._faults: list[str] = []
 
-    def read(self, lines: list[_Line]) -> Grid:
-        for line in lines:
-            if _is_header(line):
-                self._read_header(line)
-            else:
-                self._read_line(line)
-        if missing := [str(row) for row in USUAL_ROWS if row not in self._line_of]:
-            self._faults.append(f"chart: no row for {', '.join(missing)} (every column is missing)")
+    def read(self, entries: list[Entry]) -> Reading:
+        soft_table = _unheaded_soft_table(entries)
+        if soft_table:
+            self._notes.append(
+                f"The totals under {soft_table} were read as soft: another table has the hard ones."
+            )
+        for entry in entries:
+            self._read(replace(entry, heading="Soft") if entry.table == soft_table else entry)
+            if len(self._faults) > _MAX_FAULTS:
+                raise self._refusal()
+        self._fill_obvious_rows()
+        self._check_nothing_is_missing()
+        if not self._faults:
+            self._play_unsplit_pairs_as_totals()
         if self._faults:
-            more = len(self._faults) - _FAULTS_SHOWN
-            rest = [f"chart: and {more} more"] if more > 0 else []
-            raise BadStrategy("\n".join(self._faults[:_FAULTS_SHOWN] + rest))
-        return Grid(self._cells, bool(self._insures))
+            raise self._refusal()
+        grid = Grid(self._cells, bool(self._insures))
+        return Reading(grid, list(dict.fromkeys(self._notes)), self._bare_cells)
 
-    def _read_header(self, line: _Line) -> None:
-        where = f"chart: line {line.number}, the header"
-        self._places = {}
-        others = []
-        for place, cell in enumerate(map(words.tidy, line.cells)):
-            up = words.up_card(cell)
-            if up in self._places:
-                raise BadStrategy(f"{where}: column {value_name(up)} is given twice")
-            if up is not None:
-                self._places[up] = place
-            elif cell:
-                others.append(place)
-        if missing := [value_name(up) for up in UP_CARDS if up not in self._places]:
-            raise BadStrategy(f"{where}: no column for the up-card {', '.join(missing)}")
-        first = min(self._places.values())
-        if first == 0 and not others:
-            raise BadStrategy(f"{where}: leave a column for the rows' labels, such as Hand")
-        before = [place for place in others if place < first]
-        self._label_place = before[-1] if before else first - 1 if first else others[0]
-        self._note_places = [place for place in others if self._at(line, place) in _NOTES]
-        for place in others:
-            if place != self._label_place and place not in self._note_places:
-                raise BadStrategy(f"{where}: column {shown(line.cells[place])} is not an up-card")
-        self._section = words.section(self._at(line, self._label_place)) or self._section
-
-    def _read_line(self, line: _Line) -> None:
-        label = self._at(line, self._label_place)
-        if kind := words.section(label):
-            self._section = kind
-        if not self._places:
-            return
-        plays = sum(
-            words.letters(self._at(line, place)) is not None for place in self._places.values()
-        )
-        if label.startswith("insur"):
-            self._read_insurance(line)
-        elif rows := words.rows_named(label, under=self._section):
-            self._check_no_stray_cell(line, rows[0])
+    def _read(self, entry: Entry) -> None:
+        rows = _rows_of(entry)
+        if words.tidy(entry.label).startswith("insur"):
+            self._read_insurance(entry)
+        elif _is_remark(entry):
+            if rows:
+                self._notes.append(f"{entry.place.capitalize()} was passed over as a remark.")
+        elif not rows:
+            problem = "unknown; name rows like Hard 16, Soft 18 or Pair 8"
+            self._fault(entry, f"row {shown(entry.label)}", problem)
+        elif entry.stray:
+            problem = "is under no up-card; is there a cell too many, or a label to quote?"
+            self._fault(entry, f"row {rows[0]}", f"{shown(entry.stray)} {problem}")
+            self._refused_rows(rows)
+        elif entry.kind and words.section(words.tidy(entry.kind)) != rows[0].kind:
+            self._fault(entry, f"row {rows[0]}", f"its kind is given as {shown(entry.kind)}")
+            self._refused_rows(rows)
+        else:
             for row in rows:
-                self._read_row(line, row)
-        # Titles, notes and legends say nothing of play, but a line of plays must have a row.
-        elif plays > 1:
-            typed = shown(self._typed(line, self._label_place))
-            self._fault(line, f"row {typed}", "unknown; name rows like Hard 16, Soft 18 or Pair 8")
+                if row in words.IMPOSSIBLE_ROWS:
+                    self._notes.append(f"{row} was passed over, since no hand adds up to it.")
+                    continue
+                for cell in entry.cells:
+                    self._read_cell(entry, row, cell)
 
-    def _read_row(self, line: _Line, row: Row) -> None:
-        if row in self._line_of:
-            self._fault(line, f"row {row}", f"given twice; see line {self._line_of[row]}")
+    def _refused_rows(self, rows: list[Row]) -> None:
+        """Keeps rows that have a fault from being called missing as well."""
+        for row in rows:
+            self._given[row].update({(up, "", "refused"): "" for up in VALUES})
+
+    def _read_cell(self, entry: Entry, row: Row, cell: Cell) -> None:
+        card, typed = words.tidy(cell.up_card), words.tidy(cell.play)
+        up = words.up_card(card)
+        if up is None:
+            self._fault(entry, f"up-card {shown(cell.up_card)}", "unknown; name them 2 to 10 and A")
             return
-        self._line_of[row] = line.number
+        key = (up, words.faces(card), words.faces(words.tidy(entry.label)))
+        if earlier := self._given[row].get(key):
+            may_be_soft = entry.label.isdigit() and row.kind == "Hard" and row.number > 12
+            advice = ", and put soft totals under a heading Soft" if may_be_soft else ""
+            self._fault(entry, f"row {row}", f"given twice; see {earlier}{advice}")
+            return
+        self._given[row][key] = entry.place
+        where = f"row {row}, column {key[1].upper() or value_name(up)}"
         allowed = list(LEGEND if row.kind == "Pair" else ["S"] if row.number == 21 else WISHES)
-        for up, place in self._places.items():
-            cell = words.letters(self._at(line, place))
-            if cell is not None and cell in allowed:
-                self._cells[up][row] = cell
+        answers = (words.NO_SPLIT, words.SPLIT_TO_DOUBLE) if row.kind == "Pair" else ()
+        play = words.letters(typed)
+        if play is None or play not in (*allowed, *answers):
+            problem = f"{shown(cell.play)} is not a play here" if typed else "the cell is missing"
+            self._fault(entry, where, f"{problem}; allowed: {', '.join(allowed)}")
+        elif (other := self._cells[up].setdefault(row, play)) != play:
+            self._fault(
+                entry, where, f"{play} differs from {other}; 10, J, Q and K must play alike"
+            )
+        elif words.lacks_second_move(typed):
+            self._bare_cells.append((row, up))
+
+    def _read_insurance(self, entry: Entry) -> None:
+        for cell in entry.cells:
+            if words.up_card(words.tidy(cell.up_card)) == ACE:
+                answer = words.YES_OR_NO.get(words.tidy(cell.play))
+                if self._insures is not None:
+                    self._fault(entry, "row Insurance", "given twice")
+                elif answer is None:
+                    self._fault(entry, "row Insurance, column A", "must be Y or N")
+                self._insures = bool(answer)
+
+    def _fill_obvious_rows(self) -> None:
+        """Fills in only the ends of the chart: a gap inside it is more likely a lost line."""
+        for rows, play in _OBVIOUS_ROWS:
+            left_out = list(takewhile(lambda row: row not in self._given, rows))
+            self._fill(left_out, play, LEGEND[play].lower())
+        left_out = [row for row in _NEVER_SPLIT if row not in self._given]
+        self._fill(left_out, words.NO_SPLIT, "never split")
+
+    def _fill(self, rows: list[Row], play: str, meaning: str) -> None:
+        for row, up in product(rows, VALUES):
+            self._cells[up][row] = play
+            self._given[row][up, "", ""] = "no line"
+        if rows:
+            names = ", ".join(map(str, sorted(rows)))
+            self._notes.append(f"Left out, and filled in as {meaning}: {names}.")
+
+    def _check_nothing_is_missing(self) -> None:
+        for row, given in self._given.items():
+            named = {up for up, _, _ in given}
+            if missing := [value_name(up) for up in UP_CARDS if up not in named]:
+                self._faults.append(f"row {row}: no cell for the up-card {', '.join(missing)}")
+        if missing := [str(row) for row in USUAL_ROWS if row not in self._given]:
+            self._faults.append(f"no row for {', '.join(missing)} (every column is missing)")
+
+    def _play_unsplit_pairs_as_totals(self) -> None:
+        for up, value in product(UP_CARDS, UP_CARDS):
+            column, pair = self._cells[up], Row("Pair", value)
+            answer, total = column[pair], total_row(pair)
+            if answer in LEGEND:
                 continue
-            typed = self._typed(line, place)
-            problem = f"{shown(typed)} is not a play here" if typed else "the cell is missing"
-            where = f"row {row}, column {value_name(up)}"
-            self._fault(line, where, f"{problem}; allowed: {', '.join(allowed)}")
+            unsplit = column.get(total) or IMPLIED_ROWS[total]
+            self._notes.append("A pair that is not split is played as its total.")
+            if answer == words.NO_SPLIT:
+                column[pair] = unsplit
+            elif unsplit in _SPLIT_TO_DOUBLE:
+                column[pair] = _SPLIT_TO_DOUBLE[unsplit]
+            else:
+                problem = f"Y/N cannot fall back on {total}'s {unsplit}; write Ph, Pd or Ps"
+                self._faults.append(f"row {pair}, column {value_name(up)}: {problem}")
 
-    def _read_insurance(self, line: _Line) -> None:
-        answer = _YES_OR_NO.get(self._at(line, self._places[ACE]))
-        if self._insures is not None:
-            self._fault(line, "row Insurance", "given twice")
-        elif answer is None:
-            self._fault(line, "row Insurance, column A", "must be Y or N")
-        self._insures = bool(answer)
+    def _refusal(self) -> BadStrategy:
+        faults = list(dict.fromkeys(self._faults))
+        more = len(faults) - _FAULTS_SHOWN
+        rest = [f"and at least {more} more"] if more > 0 else []
+        return BadStrategy("\n".join(f"chart: {fault}" for fault in faults[:_FAULTS_SHOWN] + rest))
 
-    def _check_no_stray_cell(self, line: _Line, row: Row) -> None:
-        known = {self._label_place, *self._note_places, *self._places.values()}
-        for place in range(len(line.cells)):
-            if place not in known and self._at(line, place):
-                problem = f"{shown(line.cells[place])} is under no up-card"
-                self._fault(line, f"row {row}", f"{problem}; is there a cell too many?")
-                return
+    def _fault(self, entry: Entry, where: str, problem: str) -> None:
+        self._faults.append(f"{entry.place}, {where}: {problem}")
 
-    def _fault(self, line: _Line, where: str, problem: str) -> None:
-        self._faults.append(f"chart: line {line.number}, {where}: {problem}")
 
-    def _at(self, line: _Line, place: int) -> str:
-        return words.tidy(self._typed(line, place))
+def _rows_of(entry: Entry) -> list[Row]:
+    return words.rows_named(words.tidy(entry.label), under=entry.heading or "Hard")
 
-    @staticmethod
-    def _typed(line: _Line, place: int) -> str:
-        return line.cells[place].strip() if place < len(line.cells) else ""
+
+def _is_remark(entry: Entry) -> bool:
+    """Titles, notes and legends say nothing of play, but a line of plays must have a row."""
+    typed = [words.tidy(cell.play) for cell in entry.cells]
+    plays = [word for word in typed if words.letters(word)]
+    if len(entry.cells) == 1:
+        up_card = words.tidy(entry.cells[0].up_card)
+        return not (plays and up_card) and not (words.up_card(up_card) and _rows_of(entry))
+    has_one_move = sum(word not in words.YES_OR_NO for word in plays) <= 1
+    is_short = not any(typed[_LONGEST_REMARK:])
+    if _rows_of(entry):
+        return is_short and has_one_move
+    return is_short or (has_one_move and len(plays) < len(typed))
+
+
+def _unheaded_soft_table(entries: list[Entry]) -> str | None:
+    """The one table of bare totals that can only be soft, in a chart that names no soft total."""
+    tables: dict[str, set[Row]] = defaultdict(set)
+    named = set()
+    for entry in entries:
+        if not _is_remark(entry):
+            tables[entry.table].update(_rows_of(entry))
+            if entry.heading or words.tidy(entry.label).startswith("h"):
+                named.add(entry.table)
+    if any(row.kind == "Soft" for rows in tables.values() for row in rows):
+        return None
+    rivals = [table for table, rows in tables.items() if Row("Hard", 13) in rows]
+    soft = [table for table in rivals if table not in named and min(tables[table]).number >= 12]
+    return soft[0] if len(rivals) == 2 and len(soft) == 1 else None

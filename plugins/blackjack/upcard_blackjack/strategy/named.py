@@ -27,6 +27,10 @@ def policy_for(rules: Rules, spec: StrategySpec) -> Policy:
 
 def chart_for(rules: Rules, spec: StrategySpec) -> Chart:
     chart = grid_for(rules, spec).chart()
+    if _name(spec) == "csv" and spec.csv is not None:
+        from upcard_blackjack.strategy.chart_note import chart_note
+
+        return replace(chart, note=chart_note(rules, spec.csv))
     if _name(spec) != "optimal":
         return chart
     note = "A grid cannot tell hands of one total apart, as optimal does, so this is basic's chart."
