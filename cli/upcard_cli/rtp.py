@@ -10,7 +10,7 @@ from upcard.analysis import Chart, Exact, StrategySpec
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
 from upcard.simulation.faults import blamed
-from upcard.simulation.orders import describe_variant, read_strategy
+from upcard.simulation.orders import Request, describe_variant, read_request
 from upcard.tables import Table
 from upcard_cli import options
 from upcard_cli.lab import arguments, failure, files
@@ -37,7 +37,8 @@ def rtp(
     chosen = options.config(config).table(table.lower()).with_rules(arguments.rules(set_rules))
     with failure.on_plugin_fault(), blamed(chosen.game):
         started = time.perf_counter()
-        spec = read_strategy(chosen, arguments.strategy(strategy) or chosen.game.best_strategy)
+        given = arguments.strategy(strategy) or chosen.game.best_strategy
+        spec = read_request(chosen, Request(strategy=given))[0].strategy
         exact = _exact(chosen, spec)
         seconds = time.perf_counter() - started
         if chart:

@@ -2,16 +2,24 @@
 
 import math
 import time
+from collections import Counter
+from dataclasses import dataclass, replace
 
-from upcard.analysis import StrategySpec, Tally
+import msgspec
+
+from upcard.analysis import Rounding, StrategySpec, Tally
+from upcard.contract import Bets, Spot
 from upcard.moves import JsonObject
+from upcard.returns import SpotReturn
+from upcard.simulation import statistics
 from upcard.simulation.chunks import Chunking
 from upcard.simulation.faults import blamed
 from upcard.simulation.orders import MAX_ROUNDS, STAKE, order_for
 from upcard.simulation.players import plan, play_chunk
-from upcard.simulation.statistics import return_per_opening_stake
 from upcard.tables import Table
 
+# What a player may gain by weighing the cards of other boxes, which one box's figure leaves out.
+SEVERAL_BOXES_GAIN = 0.0005
 _SEED = 0
 _MOST_CHUNKS = 100
 _BUDGET_SECONDS = 1.5
@@ -20,45 +28,106 @@ _FEWEST_ROUNDS = 1_000
 _RISK = 0.001
 
 
-def advertised_return(table: Table) -> JsonObject:
-    """The table's return under best play. Raises `PluginFault` if the plugin fails.
+@dataclass(frozen=True, slots=True)
+class _Found:
+    """What one strategy returns on one spot."""
 
-    `upper_bound` is None where nothing can be promised. That includes every lasting deck, since
-    a player who counts it and varies the stake beats any figure for a flat stake.
+    strategy: str
+    method: str
+    note: str | None
+    figures: SpotReturn
+    at_least: float
+
+
+def advertised_return(table: Table) -> JsonObject:
+    """What `upcard.returns` judges a table by. Raises `PluginFault` if the plugin fails.
+
+    The top-level figures are the first spot's. `upper_bound` is None where nothing can be promised.
+    That includes every lasting deck, since a player who counts it and varies the stake beats any
+    figure for a flat stake.
     """
     game = table.game
-    unknown: JsonObject = dict.fromkeys(("rtp", "strategy", "method", "note", "upper_bound"))
-    if table.is_free:
-        return unknown | {"by_strategy": {}}
+    advertised: JsonObject = dict.fromkeys(("rtp", "strategy", "method", "note", "upper_bound"))
     with blamed(game):
-        found = _best_play(table, game.best_strategy) if game.best_strategy else unknown
-        if game.deck_lasts(table.typed_rules):
-            found["upper_bound"] = None
-        return found | {"by_strategy": _by_strategy(table)}
-
-
-def _best_play(table: Table, strategy: str) -> JsonObject:
-    spec = StrategySpec(strategy)
-    if exact := table.game.exact(table.typed_rules, spec):
-        rtp, method, note = exact.rtp, "exact", exact.note
-        bound: float | None = exact.rtp
-    else:
-        tally = _simulate_briefly(table, spec)
-        rtp, method = return_per_opening_stake(tally, STAKE).mean, "simulated"
-        note, bound = f"Estimated from {tally.rounds:,} rounds.", _upper_bound(table, tally)
-    return {"rtp": rtp, "strategy": strategy, "method": method, "note": note, "upper_bound": bound}
-
-
-def _by_strategy(table: Table) -> dict[str, float]:
-    return {
-        name: exact.rtp
-        for name in table.game.advertised_strategies
-        if (exact := table.game.exact(table.typed_rules, StrategySpec(name)))
+        deck_lasts = game.deck_lasts(table.typed_rules)
+        advertised |= {"by_strategy": {}, "deck_lasts": deck_lasts, "spots": {}}
+        if table.is_free:
+            return advertised
+        first = table.spots[0]
+        one_of_each = {spot.kind: spot for spot in reversed(table.spots)}
+        found = {kind: _by_strategy(table, spot) for kind, spot in one_of_each.items()}
+    advertised["by_strategy"] = {
+        each.strategy: each.figures.rtp
+        for each in found[first.kind]
+        if each.strategy in game.advertised_strategies and each.method == "exact"
+    }
+    if game.best_strategy is None:
+        return advertised
+    spots = {spot.id: _allowing(table, spot, _highest(found[spot.kind])) for spot in table.spots}
+    best = _highest(found[first.kind])
+    return advertised | {
+        "rtp": best.figures.rtp,
+        "strategy": best.strategy,
+        "method": best.method,
+        "note": best.note,
+        "upper_bound": None if deck_lasts else spots[first.id].upper_bound,
+        "spots": msgspec.json.decode(msgspec.json.encode(spots)),
     }
 
 
-def _simulate_briefly(table: Table, spec: StrategySpec) -> Tally:
+def _by_strategy(table: Table, spot: Spot) -> list[_Found]:
+    """Every strategy that the game names, its best first."""
+    game = table.game
+    names = (game.best_strategy, game.default_strategy, *game.advertised_strategies)
+    found = []
+    for name in dict.fromkeys(filter(None, names)):
+        if exact := game.exact_spot(table.typed_rules, StrategySpec(name), spot.id):
+            rounding = msgspec.convert(exact.rounding, tuple[Rounding, ...])
+            figures = SpotReturn(exact.rtp, exact.rtp, rounding)
+            found.append(_Found(name, "exact", exact.note, figures, exact.rtp))
+        elif game.best_strategy:
+            found.append(_simulated(table, spot, name))
+    return found
+
+
+def _highest(found: list[_Found]) -> _Found:
+    """The game's best strategy, unless another is known to return more."""
+    rival = max(found, key=lambda each: each.at_least)
+    return rival if rival.at_least > found[0].figures.rtp else found[0]
+
+
+def _allowing(table: Table, spot: Spot, found: _Found) -> SpotReturn:
+    bound, alike = found.figures.upper_bound, sum(each.kind == spot.kind for each in table.spots)
+    if bound is None or spot.needs or alike == 1:
+        return found.figures
+    return replace(found.figures, upper_bound=bound + SEVERAL_BOXES_GAIN)
+
+
+def _simulated(table: Table, spot: Spot, strategy: str) -> _Found:
+    """Its bounds are empirical Bernstein bounds. Unlike a normal interval, they allow for a prize
+    so rare that the simulation never met it."""
+    game, rules = table.game, table.typed_rules
+    bets = {each.id: STAKE for each in table.spots if each.id in (spot.id, spot.needs)}
+    tally = _simulate_briefly(table, StrategySpec(strategy), bets)
+    own = {net: rounds for (name, net), rounds in tally.spots.items() if name == spot.id}
+    nets = own or statistics.net_results(tally)
+    found = statistics.estimate(Counter({STAKE + net: n for net, n in nets.items()}), STAKE)
+    rounds, margin = tally.rounds, math.inf
+    if rounds >= _FEWEST_ROUNDS and found.std_dev is not None:
+        span = (game.max_payout_bets(rules, bets) + game.max_staked_bets(rules, bets)) / STAKE
+        log_term = math.log(2 / _RISK)
+        for_spread = found.std_dev * math.sqrt(2 * log_term / rounds)
+        margin = for_spread + 7 * span * log_term / (3 * (rounds - 1))
+    raked_share = sum(n for ending, n in tally.endings.items() if ending.rake) / rounds
+    bound = found.mean + margin if math.isfinite(margin) else None
+    figures = SpotReturn(found.mean, bound, raked_share=raked_share)
+    note = f"Estimated from {rounds:,} rounds."
+    return _Found(strategy, "simulated", note, figures, found.mean - margin)
+
+
+def _simulate_briefly(table: Table, spec: StrategySpec, bets: Bets) -> Tally:
     order = order_for(table, spec, MAX_ROUNDS, _SEED)
+    order = replace(order, stake=sum(bets.values()), bets=dict(bets))
     chunking = Chunking(order.rounds, plan(table.game, order).chunk_rounds)
     tally, stop_at = Tally(), time.monotonic() + _BUDGET_SECONDS
     for chunk in range(min(len(chunking), _MOST_CHUNKS)):
@@ -66,17 +135,3 @@ def _simulate_briefly(table: Table, spec: StrategySpec) -> Tally:
         if time.monotonic() > stop_at:
             break
     return tally
-
-
-def _upper_bound(table: Table, tally: Tally) -> float | None:
-    """The empirical Bernstein bound. Unlike a normal interval, it allows for a prize so rare
-    that the simulation never met it."""
-    rounds, found = tally.rounds, return_per_opening_stake(tally, STAKE)
-    if rounds < _FEWEST_ROUNDS or found.std_dev is None:
-        return None
-    game, rules = table.game, table.typed_rules
-    span = (game.max_payout(rules, STAKE) + game.max_staked(rules, STAKE)) / STAKE
-    log_term = math.log(2 / _RISK)
-    for_spread = found.std_dev * math.sqrt(2 * log_term / rounds)
-    for_rare_prizes = 7 * span * log_term / (3 * (rounds - 1))
-    return found.mean + for_spread + for_rare_prizes

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from upcard.analysis import SCORE, Money, Strategy, Tally
-from upcard.contract import AnyGame, Result, Step, Turn
+from upcard.contract import AnyGame, Bets, Result, Step, Turn, on_first_spot
 from upcard.errors import IllegalMove, PluginFault
 from upcard.moves import Json, Move
 from upcard.referee import QUIT
@@ -20,6 +20,8 @@ class EnginePlayer:
     strategy: Strategy
     stake: int
     chunk_rounds: int
+    bets: Bets | None = None
+    """How `stake` is shared between spots, unless it is all on the first."""
 
     def simulate(self, seed: int, chunk: int, rounds: int) -> Tally:
         stream = SeededStream(f"{seed}:{chunk}")
@@ -33,12 +35,16 @@ class EnginePlayer:
                 tally.marks[mark] += 1
             if result.score is not None:
                 tally.marks[SCORE, result.score] += 1
+            if len(result.by_spot) > 1:
+                for spot, share in result.by_spot.items():
+                    tally.spots[spot, share.payout - share.staked] += 1
         return tally
 
     def play_round(self, stream: Stream, carry: Json = None) -> tuple[int, Result]:
         """All that the round took, and how it ended."""
         staked, now_ms = self.stake, 0
-        step = self.game.start(self.rules, self.stake, carry, Turn(now_ms, stream))
+        bets = self.bets or on_first_spot(self.game, self.rules, self.stake)
+        step = self.game.start_bets(self.rules, bets, carry, Turn(now_ms, stream))
         for _ in range(MAX_MOVES_PER_ROUND):
             if step.result is not None:
                 return staked, step.result

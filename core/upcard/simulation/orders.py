@@ -6,15 +6,17 @@ import json
 import math
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from upcard.analysis import StrategySpec
+from upcard.analysis import MAX_TRUE_COUNT, Counting, StrategySpec
+from upcard.bets import read_bets
 from upcard.contract import AnyGame
 from upcard.errors import BadInput, BadStrategy
 from upcard.fields import shown
 from upcard.moves import Json, JsonObject
+from upcard.simulation.counting import Spread, read_spread
 from upcard.simulation.faults import blamed
-from upcard.tables import Table
+from upcard.tables import MAX_STAKE, Table
 
 MAX_ROUNDS = 10**11
 # The largest whole number that a JavaScript client reads exactly.
@@ -30,13 +32,19 @@ _DEFAULT_CHUNKS = 500
 
 @dataclass(frozen=True)
 class Request:
-    """What an analyst asks of a table. A strategy is a name or `{"csv": text}`."""
+    """What an analyst asks of a table. `schema.RequestSchema` describes the fields."""
 
     rules: JsonObject = field(default_factory=dict)
     strategy: Json = None
     rounds: int | None = None
     seed: int | None = None
     sweep: dict[str, list[Json]] = field(default_factory=dict)
+    stake: int | None = None
+    bets: dict[str, int] | None = None
+    count: Json = None
+    spread: Json = None
+    deviations: Json = None
+    reshuffle_below: int | None = None
 
 
 @dataclass(frozen=True)
@@ -54,12 +62,19 @@ class Order:
     seed: int
     variant: JsonObject = field(default_factory=dict)
     """The swept values that set it apart from the rest of its batch."""
+    changed_rules: JsonObject = field(default_factory=dict)
+    """Those that differ from the table's own."""
+    bets: dict[str, int] = field(default_factory=dict)
+    """How `stake` is shared between spots, unless it is all on the first."""
+    counting: Counting | None = None
+    spread: Spread = ()
 
 
 def read_request(table: Table, request: Request) -> list[Order]:
     """Every variant gets the same seed, so each gives what it would give if run alone."""
     _require_range("rounds", request.rounds, 1, MAX_ROUNDS)
     _require_range("seed", request.seed, 0, MAX_SEED)
+    _require_range("stake", request.stake, 1, MAX_STAKE)
     variants = [_vary(table, request, changes) for changes in _combinations(request)]
     _require_distinct([variant for _, _, variant in variants])
     seed = secrets.randbelow(2**32) if request.seed is None else request.seed
@@ -72,12 +87,17 @@ def read_request(table: Table, request: Request) -> list[Order]:
         )
     if rounds * len(variants) > MAX_ROUNDS:
         raise BadInput(f"rounds: a sweep may play {MAX_ROUNDS:,} rounds in all, and no more")
-    return [order_for(varied, spec, rounds, seed, variant) for varied, spec, variant in variants]
+    orders = []
+    for varied, spec, variant in variants:
+        changed = {name: new for name, new in varied.rules.items() if new != table.rules.get(name)}
+        order = replace(
+            order_for(varied, spec, rounds, seed), variant=variant, changed_rules=changed
+        )
+        orders.append(_with_counting(varied, request, _with_bets(varied, request, order)))
+    return orders
 
 
-def order_for(
-    table: Table, spec: StrategySpec, rounds: int, seed: int, variant: JsonObject | None = None
-) -> Order:
+def order_for(table: Table, spec: StrategySpec, rounds: int, seed: int) -> Order:
     return Order(
         table=table.id,
         title=table.title,
@@ -88,16 +108,41 @@ def order_for(
         stake=0 if table.is_free else STAKE,
         rounds=rounds,
         seed=seed,
-        variant=variant or {},
     )
 
 
-def read_strategy(table: Table, given: Json) -> StrategySpec:
-    """The strategy, once the game has accepted it under the table's rules."""
-    spec = _spec(table.game, given)
+def _with_bets(table: Table, request: Request, order: Order) -> Order:
+    if request.stake is None and request.bets is None:
+        return order
+    if table.is_free:
+        raise BadInput(f"stake: {table.id} takes no stake")
+    bets = read_bets(table.spots, request.stake, request.bets)
+    if not any(bets.values()):
+        raise BadInput("bets: put something on at least one spot")
+    is_plain = list(bets) == [table.spots[0].id]
+    return replace(order, stake=sum(bets.values()), bets={} if is_plain else bets)
+
+
+def _with_counting(table: Table, request: Request, order: Order) -> Order:
+    if request.count is None:
+        for name in ("spread", "deviations", "reshuffle_below"):
+            if getattr(request, name) is not None:
+                raise BadInput(f"{name}: needs a count, such as hi-lo")
+        return order
+    if order.bets or not order.stake:
+        raise BadInput("count: a counter needs a stake, all of it on the table's first spot")
+    _require_range("reshuffle_below", request.reshuffle_below, -MAX_TRUE_COUNT, MAX_TRUE_COUNT)
+    count = request.count
+    if isinstance(count, list | tuple):
+        count = ",".join(map(str, count))
+    if not _is_name(count):
+        raise BadInput(f"count: must be a name or a list of tags, not {shown(request.count)}")
+    deviations = None if request.deviations is None else _named("deviations", request.deviations)
+    counting = Counting(count.strip().lower(), deviations, request.reshuffle_below)
     with blamed(table.game):
-        table.game.strategy(table.typed_rules, spec)
-    return spec
+        table.game.check_counting(table.typed_rules, counting)
+    spread = () if request.spread is None else read_spread(request.spread)
+    return replace(order, counting=counting, spread=spread)
 
 
 def _spec(game: AnyGame, given: Json) -> StrategySpec:
@@ -105,15 +150,23 @@ def _spec(game: AnyGame, given: Json) -> StrategySpec:
         given = game.default_strategy or game.best_strategy
         if given is None:
             raise BadStrategy(f"strategy: {game.id} has no default strategy, so name one")
-    if isinstance(given, str) and len(given) <= MAX_NAME_CHARACTERS and given.isprintable():
+    return _named(STRATEGY, given)
+
+
+def _named(option: str, given: Json) -> StrategySpec:
+    if _is_name(given):
         return StrategySpec(given.strip().lower())
     if isinstance(given, Mapping) and list(given) == ["csv"] and isinstance(given["csv"], str):
         if len(given["csv"]) > MAX_CSV_CHARACTERS:
-            raise BadStrategy(f"strategy: a chart may hold {MAX_CSV_CHARACTERS:,} characters")
+            raise BadStrategy(f"{option}: a chart may hold {MAX_CSV_CHARACTERS:,} characters")
         if "\0" in given["csv"]:
-            raise BadStrategy("strategy: the chart holds NUL characters; save it as UTF-8 text")
+            raise BadStrategy(f"{option}: the chart holds NUL characters; save it as UTF-8 text")
         return StrategySpec("csv", given["csv"])
-    raise BadStrategy(f'strategy: must be a name or {{"csv": text}}, not {shown(given)}')
+    raise BadStrategy(f'{option}: must be a name or {{"csv": text}}, not {shown(given)}')
+
+
+def _is_name(given: Json) -> bool:
+    return isinstance(given, str) and len(given) <= MAX_NAME_CHARACTERS and given.isprintable()
 
 
 def _combinations(request: Request) -> list[JsonObject]:
@@ -174,5 +227,5 @@ def describe_value(value: Json) -> str:
 
 
 def _require_range(name: str, value: int | None, lowest: int, highest: int) -> None:
-    if value is not None and not lowest <= value <= highest:
+    if value is not None and (type(value) is not int or not lowest <= value <= highest):
         raise BadInput(f"{name}: must be from {lowest} to {highest:,}, not {shown(value)}")

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 
 import msgspec
@@ -10,6 +10,7 @@ import msgspec
 from upcard.analysis import SCORE, Chart, Exact, Tally
 from upcard.moves import Json, JsonObject
 from upcard.simulation import statistics
+from upcard.simulation.counting import CountingResult, counting_result
 from upcard.simulation.orders import Order, swept_values
 from upcard.simulation.players import Analysis, Plan
 from upcard.simulation.statistics import Bin, Interval
@@ -21,6 +22,14 @@ _PERCENTILES = (5, 25, 50, 75, 95)
 _LASTING_DECK = (
     "Rounds dealt from one deck are not quite independent, so the interval is approximate. "
     "The stake never varies: a player who counts the deck can do better."
+)
+_COUNTED = (
+    "Rounds dealt from one deck are not quite independent, so the intervals are approximate. "
+    "Only the counting figures use the spread: the others are for a flat stake."
+)
+_NOTHING_TO_COUNT = (
+    "This table shuffles every round, so counting gains nothing here. Each round starts at a true "
+    "count of 0, and was played without deviations."
 )
 
 
@@ -35,7 +44,7 @@ class Checkpoint:
 
 @dataclass(frozen=True, slots=True)
 class Exposure:
-    """The extremes of any one round, in opening stakes."""
+    """The extremes seen in any one round, in opening stakes."""
 
     staked: float
     payout: float
@@ -52,6 +61,17 @@ class Distribution:
     max: int
     percentiles: dict[str, int]
     histogram: list[Bin]
+
+
+@dataclass(frozen=True, slots=True)
+class SpotFigures:
+    """One bet's share of a result, per unit of its own opening stake."""
+
+    bet: int
+    rtp: float
+    ci95: Interval | None
+    std_dev: float | None
+    exact_rtp: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +108,13 @@ class Result:
     marks: dict[str, Distribution]
     convergence: list[Checkpoint]
     chart: Chart | None
+    changed_rules: JsonObject = field(default_factory=dict)
+    rules_in_words: dict[str, str] = field(default_factory=dict)
+    deck_lasts: bool = False
+    largest_liability: float | None = None
+    """The most that the rules let a round pay, stakes included, in opening stakes."""
+    spots: dict[str, SpotFigures] = field(default_factory=dict)
+    counting: CountingResult | None = None
 
 
 @dataclass(frozen=True)
@@ -138,8 +165,8 @@ class Totals:
             method=plan.method,
             seconds=round(seconds, 6),
             exact=analysis.exact,
-            rates=_outcome_rates(nets) | _mark_rates(marks, self._rounds),
-            notes=[_LASTING_DECK] if analysis.deck_lasts else [],
+            rates=_outcome_rates(nets) | _mark_rates(marks, self._rounds, analysis.counted_marks),
+            notes=_notes(order, analysis),
             net_results=[
                 Bin(each.low / order.stake, each.high / order.stake, each.rounds)
                 for each in statistics.histogram(nets, _MOST_NET_BINS)
@@ -147,8 +174,29 @@ class Totals:
             marks={name: _distribution(counts) for name, counts in marks.items()},
             convergence=self._convergence,
             chart=analysis.chart,
+            changed_rules=order.changed_rules,
+            rules_in_words=analysis.rules_in_words,
+            deck_lasts=analysis.deck_lasts,
+            largest_liability=(
+                analysis.most_paid / order.stake if analysis.most_paid and order.stake else None
+            ),
+            spots={spot: self._spot(spot, exact, nets) for spot, exact in analysis.spots.items()},
+            counting=self._counting(nets),
             **(_money(self._tally, order.stake) if order.stake else {}),
         )
+
+    def _spot(self, spot: str, exact: Exact | None, nets: Counter[int]) -> SpotFigures:
+        bet, tallied = self._order.bets[spot], self._tally.spots
+        own = {net: rounds for (name, net), rounds in tallied.items() if name == spot} or nets
+        found = statistics.estimate(Counter({bet + net: n for net, n in own.items()}), bet)
+        return SpotFigures(bet, found.mean, found.ci95, found.std_dev, exact.rtp if exact else None)
+
+    def _counting(self, nets: Counter[int]) -> CountingResult | None:
+        order = self._order
+        if order.counting is None:
+            return None
+        tallied = self._tally.true_counts or Counter({(0, net): n for net, n in nets.items()})
+        return counting_result(order.counting, order.spread, tallied, order.stake)
 
     def _checkpoint(self) -> list[Checkpoint]:
         if self._order.stake:
@@ -181,6 +229,14 @@ def from_json(plain: JsonObject) -> Result | Comparison:
     return msgspec.convert(plain, Result)
 
 
+def _notes(order: Order, analysis: Analysis) -> list[str]:
+    if order.counting:
+        notes = [_COUNTED if analysis.deck_lasts else _NOTHING_TO_COUNT]
+    else:
+        notes = [_LASTING_DECK] if analysis.deck_lasts else []
+    return [*notes, analysis.chart.note] if analysis.chart and analysis.chart.note else notes
+
+
 def _money(tally: Tally, stake: int) -> JsonObject:
     opening = statistics.return_per_opening_stake(tally, stake)
     per_total, ci95_per_total = statistics.return_per_total_staked(tally)
@@ -210,11 +266,13 @@ def _outcome_rates(nets: Counter[int]) -> dict[str, float]:
     return {outcome: rounds[outcome] / nets.total() for outcome in OUTCOMES}
 
 
-def _mark_rates(marks: dict[str, Counter[int]], rounds: int) -> dict[str, float]:
+def _mark_rates(
+    marks: dict[str, Counter[int]], rounds: int, counted: list[str]
+) -> dict[str, float]:
     return {
         name: counts[1] / rounds
         for name, counts in marks.items()
-        if counts.keys() <= {0, 1} and name not in (SCORE, *OUTCOMES)
+        if counts.keys() <= {0, 1} and name not in (SCORE, *OUTCOMES, *counted)
     }
 
 

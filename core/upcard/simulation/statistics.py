@@ -15,8 +15,9 @@ Interval = tuple[float, float]
 class Estimate:
     mean: float
     std_dev: float | None
-    """None for a single observation, as is `ci95`."""
+    """None for a single observation."""
     ci95: Interval | None
+    """None until two observations differ, since nothing is known of their spread before that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,6 @@ def _bin_width(lowest: int, highest: int, most_bins: int) -> int:
     return int(next(width for width in widths if highest // width - lowest // width < most_bins))
 
 
-def _interval(mean: float, std_dev: float, size: int) -> Interval:
+def _interval(mean: float, std_dev: float, size: int) -> Interval | None:
     margin = Z_95 * std_dev / math.sqrt(size)
-    return mean - margin, mean + margin
+    return (mean - margin, mean + margin) if margin else None

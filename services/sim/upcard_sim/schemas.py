@@ -1,65 +1,20 @@
 """The sim service's requests and replies."""
 
-from typing import Any
-
 from marshmallow import Schema, fields
 
-from upcard.fields import Choice, Text, Whole
-from upcard.simulation.orders import (
-    MAX_CSV_CHARACTERS,
-    MAX_NAME_CHARACTERS,
-    MAX_ROUNDS,
-    MAX_SEED,
-    MAX_VARIANTS,
-)
+from upcard.fields import Choice, Text
 from upcard.simulation.report import MEDIA_TYPES
+from upcard.simulation.schema import RequestSchema
 from upcard_service.schemas import NumberedPageQuery
 from upcard_sim.jobs import STATUSES
 
-_NAME_OR_CHART = [
-    {"type": "string", "maxLength": MAX_NAME_CHARACTERS, "nullable": True},
-    {
-        "type": "object",
-        "properties": {"csv": {"type": "string", "maxLength": MAX_CSV_CHARACTERS}},
-        "required": ["csv"],
-        "additionalProperties": False,
-    },
-]
+
+def _about(description: str) -> dict[str, object]:
+    return {"description": description}
 
 
-def _about(description: str, **more: object) -> dict[str, object]:
-    return {"description": description, **more}
-
-
-class _Rounds(Whole):
-    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> int:
-        # JSON readers take 1e9 for a fraction.
-        is_whole = isinstance(value, float) and value.is_integer() and value <= MAX_ROUNDS
-        return super()._deserialize(int(value) if is_whole else value, attr, data, **kwargs)
-
-
-class SimulationRequestSchema(Schema):
+class SimulationRequestSchema(RequestSchema):
     table = Text(1, 64, required=True, metadata={"example": "classic"})
-    rules = fields.Dict(load_default=None, metadata=_about("Changes to the table's rules."))
-    strategy = fields.Raw(
-        load_default=None,
-        metadata=_about("A name or a chart; by default, the game's.", anyOf=_NAME_OR_CHART),
-    )
-    rounds = _Rounds(
-        1,
-        MAX_ROUNDS,
-        required=True,
-        allow_none=True,
-        metadata=_about("For each variant. Null picks a number that suits the game."),
-    )
-    seed = Whole(0, MAX_SEED, load_default=None, metadata=_about("By default, a random one."))
-    sweep = fields.Dict(
-        values=fields.List(fields.Raw(allow_none=True)),
-        load_default=None,
-        metadata=_about(
-            f"Rules, or `strategy`, each with a list of values: up to {MAX_VARIANTS} combinations."
-        ),
-    )
 
 
 class SimulationSummarySchema(Schema):

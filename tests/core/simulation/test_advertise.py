@@ -7,6 +7,7 @@ from upcard.simulation import advertise
 from upcard.simulation.advertise import advertised_return
 
 UNKNOWN = {**dict.fromkeys(("rtp", "strategy", "method", "note", "upper_bound")), "by_strategy": {}}
+UNKNOWN |= {"deck_lasts": False, "spots": {}}
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +28,8 @@ def test_an_exact_return_is_its_own_bound():
         "note": None,
         "upper_bound": 0.9,
         "by_strategy": {"double": 0.8},
+        "deck_lasts": False,
+        "spots": {"main": {"rtp": 0.9, "upper_bound": 0.9, "rounding": [], "raked_share": 0}},
     }
 
 

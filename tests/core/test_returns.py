@@ -1,0 +1,134 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from tests.core.simulation.coin import TABLES, Coin
+from upcard import Exact, Rounding, Spot
+from upcard.returns import ceiling, is_current, rounding_gain, spot_rtp, why_shut
+from upcard.simulation import advertise
+from upcard.tables import StakeLimits
+
+
+@pytest.fixture(autouse=True)
+def little_but_the_same_evidence(monkeypatch):
+    monkeypatch.setattr(advertise, "_BUDGET_SECONDS", 600)
+    monkeypatch.setattr(advertise, "_MOST_CHUNKS", 50)
+
+
+def stored(table):
+    return json.loads(json.dumps(advertise.advertised_return(table)))
+
+
+def table_of(game, least=100, most=10_000, rules=None, **more):
+    table = TABLES["coin"].with_rules(rules or {})
+    return replace(table, game=game, stakes={"EUR": StakeLimits(least, most)}, **more)
+
+
+def shut(*args, **more):
+    table = table_of(*args, **more)
+    return why_shut(table, "EUR", stored(table))
+
+
+class Raked(Coin):
+    """Wins 50.21% of the time at even money, less a rake of 0.99%."""
+
+    def exact(self, rules, spec):
+        return Exact(0.5021 * (2 - 0.0099), rounding=[Rounding(-0.5021, ((99, 10_000),))])
+
+
+def raked_return(stake):
+    return 0.5021 * (2 * stake - stake * 99 // 10_000) / stake
+
+
+@pytest.mark.parametrize("least", [1, 100, 102, 125, 203, 400, 506, 507, 520, 10**9])
+@pytest.mark.parametrize("width", [0, 10, 100, 2_000])
+def test_a_currency_is_shut_just_when_some_permitted_stake_beats_the_house(least, width):
+    losing = [stake for stake in range(least, least + width + 1) if raked_return(stake) >= 1]
+    reason = shut(Raked(), least, least + width)
+    assert (reason is None) == (not losing)
+    assert not losing or f"{raked_return(losing[0]):.2%} at a stake of {losing[0]:,} " in reason
+
+
+@pytest.mark.parametrize("stake", [1, 100, 101, 102, 5_000])
+def test_the_alarms_ceiling_is_the_return_at_the_rounds_stake(stake):
+    found = ceiling(stored(table_of(Raked())), None, stake)
+    assert found == pytest.approx(raked_return(stake), abs=1e-12)
+
+
+def test_a_fraction_is_dropped_at_each_ratio():
+    rake_on_a_natural = [Rounding(-1, ((3, 2), (5, 100)))]
+    assert rounding_gain(rake_on_a_natural, 13) == pytest.approx((0.975 - 0) / 13)
+    assert rounding_gain(rake_on_a_natural, 27) == pytest.approx((2.025 - 2) / 27)
+
+
+def test_a_simulated_game_may_keep_a_unit_of_each_rake():
+    class Simulated(Coin):
+        def act(self, rules, state, move, turn):
+            step = super().act(rules, state, move, turn)
+            rake = state.stake // 3 if step.result.payout else 0
+            paid = step.result.payout - rake
+            return replace(step, result=replace(step.result, payout=paid, rake=rake))
+
+    assert "by rounding" in shut(Simulated(), least=2, rules={"chance": 51})
+    assert shut(Simulated(), least=100, rules={"chance": 51}) is None
+
+
+@pytest.mark.parametrize("solved", [True, False])
+def test_a_strategy_that_beats_the_best_one_decides(solved):
+    class Misnamed(Coin):
+        best_strategy = "dither:1000"
+        default_strategy = None
+        advertised_strategies = ("flip",)
+
+        def exact(self, rules, spec):
+            return Exact(0) if spec.name != "flip" else super().exact(rules, spec)
+
+    table = table_of(Misnamed(), rules={"chance": 60, "solved": solved})
+    assert stored(table)["strategy"] == "flip"
+    assert "100% or more" in why_shut(table, "EUR", stored(table))
+
+
+def spotted(boxes=1, box=0.99, side=0.9):
+    class Spotted(Coin):
+        def spots(self, rules):
+            mains = [Spot(f"box{n + 1}", "Box", kind="box") for n in range(boxes)]
+            return [*mains, Spot("lucky", "Lucky", needs="box1")]
+
+        def exact_spot(self, rules, spec, spot):
+            return Exact(side if spot == "lucky" else box)
+
+    return Spotted()
+
+
+def test_a_side_bet_that_beats_the_house_is_named_where_it_is_offered():
+    assert "lucky (Lucky)" in shut(spotted(side=1.02), side_stakes={"EUR": StakeLimits(1, 5)})
+    assert shut(spotted(side=1.02)) is None
+    assert spot_rtp(stored(table_of(spotted(side=1.02))), "lucky") == 1.02
+
+
+def test_several_boxes_need_a_twentieth_of_a_point_in_hand():
+    assert shut(spotted(1, 0.9996)) is shut(spotted(2, 0.9994)) is None
+    assert "box1" in shut(spotted(2, 0.9996))
+
+
+def test_a_lasting_deck_opens_by_its_waiver_if_a_fresh_one_returns_under_all():
+    rules = {"solved": True, "lasting": True}
+    assert "allow_lasting_deck" in shut(Coin(), rules=rules)
+    assert shut(Coin(), rules=rules, allow_lasting_deck=True) is None
+    assert "100% or more" in shut(Coin(), rules=rules | {"chance": 50}, allow_lasting_deck=True)
+    assert ceiling(stored(table_of(Coin(), rules=rules)), None, 100) is None
+
+
+def test_figures_stored_by_1_0_open_nothing_and_keep_their_ceiling():
+    old = {"rtp": 0.9, "strategy": "flip", "upper_bound": 0.9, "by_strategy": {}}
+    assert not is_current(old)
+    assert "upcard migrate" in why_shut(table_of(Coin()), "EUR", old)
+    assert ceiling(old, None, 100) == 0.9
+
+
+def test_play_currency_and_a_waiver_need_no_figures():
+    assert why_shut(TABLES["coin"], "CHIP", {}) is None
+    assert why_shut(table_of(Coin(), allow_player_edge=True), "EUR", {}) is None
+    assert "not offered" in why_shut(TABLES["coin"], "EUR", {})
+    assert "unknown" in why_shut(table_of(Coin(), 0, 0), "EUR", {})
