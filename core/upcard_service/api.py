@@ -2,38 +2,82 @@
 
 import logging
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
-from wsgiref.types import StartResponse, WSGIEnvironment
+from wsgiref.types import WSGIEnvironment
 
 import msgspec
 from flask import Flask, Request, Response, request
+from flask.sessions import NullSession, SessionInterface
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.routing import MapAdapter
 
 from upcard.errors import BadInput
-from upcard_service import logs, metrics, parsing
+from upcard_service import logs, metrics, parsing, system
 from upcard_service.auth import Authenticator, Caller, Role, TokenReader
 from upcard_service.database import Database
 from upcard_service.errors import Code, Refusal
+from upcard_service.lanes import DEFAULT_THREADS, PROBE_PATHS, Lanes
 from upcard_service.routing import MAX_BODY_BYTES, Call, ContextT, Route, Routes
 from upcard_service.settings import Settings
-from upcard_service.standard import QUIET_PATHS, Standard, standard_routes
 
 _log = logging.getLogger(__name__)
 _NOBODY = Caller(Role.PLAYER, "")
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"})
-_STARTED = "upcard.started"
+_NO_STORE = [("Cache-Control", "no-store")]
 
 
-class _WholeReplies(Flask):
-    """granian sends a list in one write, and streams anything else at several times the cost."""
+class _NoSessions(SessionInterface):
+    _NONE = NullSession()
 
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
-        body: Any = self.wsgi_app(environ, start_response)
-        with closing(body):
-            return list(body)
+    def open_session(self, app: Flask, request: Request) -> NullSession:
+        return self._NONE
+
+
+class _Application(Flask):
+    """Logs and counts each request, and skips what Flask does for sessions, hosts and async."""
+
+    session_interface = _NoSessions()
+
+    def __init__(self, service: str) -> None:
+        super().__init__(f"upcard_{service}", static_folder=None)
+        self.url_map.merge_slashes = False
+        self.register_error_handler(Exception, _problem)
+        self._metrics = metrics.RequestMetrics(service)
+
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        return func
+
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        if request is None:
+            return None
+        return MapAdapter(self.url_map, "", "/", "", "http", request.path, request.method)
+
+    def full_dispatch_request(self) -> Response:
+        started = time.perf_counter()
+        current: Request = request._get_current_object()  # type: ignore[attr-defined]
+        request_id = logs.begin_request(current.environ.get("HTTP_X_REQUEST_ID"))
+        response = super().full_dispatch_request()
+        seconds = time.perf_counter() - started
+        # The template, never the path: ids would make labels without number.
+        route = current.url_rule.rule if current.url_rule else "unmatched"
+        route = route.replace("<", "{").replace(">", "}")
+        method = current.method if current.method in _METHODS else "other"
+        self._metrics.observe(method, route, response.status_code, seconds)
+        if route not in PROBE_PATHS:
+            logs.event(
+                _log,
+                logging.INFO,
+                "request",
+                method=method,
+                route=route,
+                status=response.status_code,
+                duration_ms=round(seconds * 1000, 1),
+            )
+        response.headers.add(logs.REQUEST_ID_HEADER, request_id)
+        response.headers.add("X-Content-Type-Options", "nosniff")
+        return response
 
 
 class Api:
@@ -44,15 +88,12 @@ class Api:
         database: Database,
         read_token: TokenReader | None = None,
     ) -> None:
-        self.app = _WholeReplies(f"upcard_{service}", static_folder=None)
-        self.app.url_map.merge_slashes = False
-        self.standard = Standard(service, database)
+        self.app: Flask = _Application(service)
+        self.threads = settings.number("THREADS", DEFAULT_THREADS, highest=256)
+        self.lanes = self.app.extensions["lanes"] = Lanes(self.threads)
+        self.standard = system.SystemRoutes(service, database)
         self._authenticator = Authenticator(settings, read_token)
-        self._metrics = metrics.RequestMetrics(service)
-        self.app.before_request(_begin)
-        self.app.after_request(self._end)
-        self.app.register_error_handler(Exception, _problem)
-        self.mount(standard_routes, self.standard)
+        self.mount(system.routes, self.standard)
         self.standard.serve_docs_assets(self.app)
 
     def mount(self, routes: Routes[ContextT], context: ContextT) -> None:
@@ -62,7 +103,7 @@ class Api:
             self.app.add_url_rule(
                 route.path.replace("{", "<").replace("}", ">"),
                 endpoint=f"{route.method} {route.path}",
-                view_func=partial(self._serve, route, context),
+                view_func=_View(route, partial(route.handler, context), self._authenticator),
                 methods=[route.method],
             )
 
@@ -70,16 +111,23 @@ class Api:
         """`read` runs at each scrape, so a worker that has died leaves no value behind."""
         self.standard.gauge_readers.append(read)
 
-    def _serve(self, route: Route, context: Any, /, **path: str) -> Response:
+
+class _View:
+    def __init__(
+        self, route: Route, handle: Callable[[Call], object], authenticator: Authenticator
+    ) -> None:
+        self.max_body_bytes = route.options.get("max_body_bytes", MAX_BODY_BYTES)
+        """The server reads no more than this."""
+        self._route = route
+        self._handle = handle
+        self._admit = authenticator.admit
+
+    def __call__(self, **path: str) -> Response:
         current: Request = request._get_current_object()  # type: ignore[attr-defined]
-        authorization = current.environ.get("HTTP_AUTHORIZATION", "")
-        caller = self._authenticator.admit(authorization, route.who) if route.who else _NOBODY
+        who, options = self._route.who, self._route.options
+        caller = self._admit(current.environ.get("HTTP_AUTHORIZATION", ""), who) if who else _NOBODY
         parsing.check_path(path)
-        options = route.options
-        limit_bytes = options.get("max_body_bytes", MAX_BODY_BYTES)
-        parsing.check_length(current.content_length or 0, limit_bytes)
-        has_body = "body" in options or "unread_body" in options
-        raw = parsing.read_bytes(current, limit_bytes) if has_body else b""
+        raw = parsing.read_bytes(current, self.max_body_bytes)
         call = Call(
             caller,
             path,
@@ -88,45 +136,23 @@ class Api:
             parsing.read_body(raw, options["body"]) if "body" in options else {},
             raw,
         )
-        reply = route.handler(context, call)
+        reply = self._handle(call)
         if isinstance(reply, Response):
             return reply
         return json_response(reply, options.get("status", 200))
 
-    def _end(self, response: Response) -> Response:
-        current: Request = request._get_current_object()  # type: ignore[attr-defined]
-        seconds = time.perf_counter() - current.environ[_STARTED]
-        # The template, never the path: ids would make labels without number.
-        route = current.url_rule.rule if current.url_rule else "unmatched"
-        route = route.replace("<", "{").replace(">", "}")
-        method = current.method if current.method in _METHODS else "other"
-        self._metrics.observe(method, route, response.status_code, seconds)
-        if route not in QUIET_PATHS:
-            logs.event(
-                _log,
-                logging.INFO,
-                "request",
-                method=method,
-                route=route,
-                status=response.status_code,
-                duration_ms=round(seconds * 1000, 1),
-            )
-        response.headers.add(logs.REQUEST_ID_HEADER, logs.request_id.get())
-        response.headers.add("X-Content-Type-Options", "nosniff")
-        return response
+
+class _JsonResponse(Response):
+    def get_wsgi_response(
+        self, environ: WSGIEnvironment
+    ) -> tuple[Iterable[bytes], str, list[tuple[str, str]]]:
+        """Whole, and with no location to mend, so the general case's copying is not needed."""
+        body = b"" if environ["REQUEST_METHOD"] == "HEAD" else self.get_data()
+        return [body], self.status, self.headers.to_wsgi_list()
 
 
 def json_response(data: object, status: int = 200, media: str = "application/json") -> Response:
-    return Response(msgspec.json.encode(data), status, _NO_STORE, content_type=media)
-
-
-_NO_STORE = [("Cache-Control", "no-store")]
-
-
-def _begin() -> None:
-    environ = request.environ
-    environ[_STARTED] = time.perf_counter()
-    logs.begin_request(environ.get("HTTP_X_REQUEST_ID"))
+    return _JsonResponse(msgspec.json.encode(data), status, _NO_STORE, content_type=media)
 
 
 def _problem(error: Exception) -> Response:

@@ -9,7 +9,7 @@ import msgspec
 
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
-from upcard_service import logs
+from upcard_service import deadline, logs
 from upcard_service.errors import Code, Refusal
 from upcard_service.transport import Reply, Request, Transport, Unanswered
 
@@ -47,7 +47,9 @@ class ServiceClient:
         wants_headers: bool = False,
     ) -> Reply:
         """Any answer at all is returned. With none, this raises the `unavailable` refusal."""
+        allowed_seconds = deadline.clip(timeout_seconds or self._timeout_seconds)
         headers = {
+            deadline.TIMEOUT_HEADER: str(int(allowed_seconds * 1000)),
             "Authorization": authorization or self._authorization,
             "Content-Type": "application/json",
             logs.REQUEST_ID_HEADER: logs.request_id.get() or logs.begin_request(),
@@ -56,16 +58,15 @@ class ServiceClient:
         url = self._url + path + (f"?{urlencode(given)}" if given else "")
         data = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
         request = Request(method, url, headers, data, repeatable, wants_headers)
-        allowed_seconds = timeout_seconds or self._timeout_seconds
         self._wait_turn(allowed_seconds)
-        deadline = time.monotonic() + allowed_seconds
+        ends_at = time.monotonic() + allowed_seconds
         try:
-            return self._attempt(request, deadline)
+            return self._attempt(request, ends_at)
         except Refusal:
             # A replica that is stopping closes its idle connections; a new one will do.
-            if not repeatable or deadline - time.monotonic() < allowed_seconds / 2:
+            if not repeatable or ends_at - time.monotonic() < allowed_seconds / 2:
                 raise
-            return self._attempt(request, deadline)
+            return self._attempt(request, ends_at)
 
     def fetch(
         self, path: str, query: Mapping[str, object] | None = None, timeout_seconds: float = 0
@@ -83,9 +84,9 @@ class ServiceClient:
                 raise Refusal(self.unavailable)
             self._resting_until = time.monotonic() + allowed_seconds + _REST_SECONDS
 
-    def _attempt(self, request: Request, deadline: float) -> Reply:
+    def _attempt(self, request: Request, ends_at: float) -> Reply:
         try:
-            reply = self._transport.exchange(request, deadline - time.monotonic())
+            reply = self._transport.exchange(request, ends_at - time.monotonic())
         except Unanswered as error:
             self._timeouts_in_a_row = self._timeouts_in_a_row + 1 if error.hung else 0
             self._resting_until = time.monotonic() + _REST_SECONDS

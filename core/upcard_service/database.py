@@ -1,32 +1,42 @@
 """PostgreSQL through a pool. A statement commits by itself unless it is in `transaction()`."""
 
 import re
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 import psycopg
+from psycopg.abc import PQGen
+from psycopg.pq import TransactionStatus
 from psycopg.rows import DictRow, dict_row
 from psycopg.types.json import set_json_dumps, set_json_loads
 from psycopg_pool import ConnectionPool
 
+from upcard.errors import BadInput
+from upcard_service import deadline
 from upcard_service.errors import Code, Refusal
 from upcard_service.settings import Settings
 
 Row: TypeAlias = dict[str, Any]
 Parameters: TypeAlias = Mapping[str, Any] | None
-Connection: TypeAlias = psycopg.Connection[DictRow]
+_ResultT = TypeVar("_ResultT")
 
-_WAIT_SECONDS = 2
-_SESSION = (
-    "SET timezone = 'UTC'; SET statement_timeout = '20s'; SET jit = off;"
-    # A prepared statement keeps its plan, and one made for a tiny table would scan it as it grew.
-    " SET enable_seqscan = off;"
-    # A replica whose machine vanishes would otherwise keep its locks until TCP gave up, hours on.
-    " SET idle_in_transaction_session_timeout = '20s'"
-)
+_CONNECT_SECONDS = 2
+_STATEMENT_SECONDS = 20
+_LOCK_SECONDS = 3.0
+_FULL_FOR_SECONDS = 30
+_SESSION = f"""
+    SET timezone = 'UTC'; SET datestyle = 'ISO'; SET intervalstyle = 'postgres';
+    SET extra_float_digits = 1; SET default_transaction_isolation = 'read committed';
+    SET statement_timeout = '{_STATEMENT_SECONDS}s'; SET jit = off;
+    -- A prepared statement keeps its plan, and one made for a tiny table would scan it as it grew.
+    SET enable_seqscan = off;
+    -- A replica whose machine vanishes would otherwise keep its locks until TCP gave up, hours on.
+    SET idle_in_transaction_session_timeout = '20s';
+"""
 
 
 def load_queries(package: str, file: str = "queries.sql") -> dict[str, str]:
@@ -36,23 +46,41 @@ def load_queries(package: str, file: str = "queries.sql") -> dict[str, str]:
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
+class Connection(psycopg.Connection[DictRow]):
+    """Gives up by its own clock, since a frozen server enforces no timeout."""
+
+    def wait(
+        self, gen: PQGen[_ResultT], interval: float = 0.1, timeout: float | None = None
+    ) -> _ResultT:
+        try:
+            return super().wait(gen, interval, timeout or deadline.clip(_STATEMENT_SECONDS + 1))
+        except psycopg.OperationalError:
+            if self.pgconn.transaction_status == TransactionStatus.ACTIVE:
+                self.close()
+            raise
+
+
 class Database:
-    def __init__(self, url: str, max_connections: int = 8) -> None:
-        self._pool: ConnectionPool[Connection] = ConnectionPool(
+    def __init__(
+        self, url: str, max_connections: int = 8, lock_seconds: float = _LOCK_SECONDS
+    ) -> None:
+        self._session = f"{_SESSION} SET lock_timeout = {int(lock_seconds * 1000)}"
+        self._full_until = 0.0
+        self._pool = ConnectionPool(
             url,
-            connection_class=psycopg.Connection[DictRow],
+            connection_class=Connection,
             kwargs={
                 "autocommit": True,
                 "row_factory": dict_row,
-                "connect_timeout": _WAIT_SECONDS,
+                "client_encoding": "UTF8",
+                "connect_timeout": _CONNECT_SECONDS,
                 # A server that vanishes without closing its sockets must not hold a thread.
                 "tcp_user_timeout": 10_000,
                 "keepalives_idle": 10,
             },
-            configure=_configure,
+            configure=self._configure,
             min_size=1,
             max_size=max_connections,
-            timeout=_WAIT_SECONDS,
             # The pool's own retries back off for minutes. Giving up early leaves the retrying to
             # the next request, which finds a restarted server at once.
             reconnect_timeout=1,
@@ -60,8 +88,12 @@ class Database:
         )
 
     @classmethod
-    def from_settings(cls, settings: Settings) -> "Database":
-        return cls(settings.database_url, settings.number("DATABASE_CONNECTIONS", 8, highest=1000))
+    def from_settings(cls, settings: Settings, lock_seconds: float = _LOCK_SECONDS) -> "Database":
+        # A service starts without its database, and is not ready until it answers.
+        with suppress(psycopg.Error):
+            refuse_shared_sessions(settings.database_url)
+        connections = settings.number("DATABASE_CONNECTIONS", 8, highest=1000)
+        return cls(settings.database_url, connections, lock_seconds)
 
     def one(self, query: str, parameters: Parameters = None) -> Row | None:
         with self._connection() as connection:
@@ -92,6 +124,14 @@ class Database:
         with self._connection() as connection, connection.transaction():
             yield connection
 
+    def check_writable(self) -> None:
+        if self.sole("SHOW transaction_read_only")["transaction_read_only"] == "on":
+            # Only a new connection finds the new primary, or a setting that has been put right.
+            self._pool.drain()
+            raise Refusal(Code.DATABASE_UNAVAILABLE, "The database is read-only.")
+        if time.monotonic() < self._full_until:
+            raise Refusal(Code.DATABASE_UNAVAILABLE, "The database's disk is full.")
+
     def close(self) -> None:
         self._pool.close()
 
@@ -99,9 +139,14 @@ class Database:
     def _connection(self) -> Iterator[Connection]:
         connection = None
         try:
-            connection = self._pool.getconn()
+            connection = self._pool.getconn(deadline.clip(_CONNECT_SECONDS))
             yield connection
+        except psycopg.errors.UntranslatableCharacter as error:
+            detail = "The database cannot store one of these characters."
+            raise Refusal(Code.INVALID_REQUEST, detail) from error
         except psycopg.Error as error:
+            if isinstance(error, psycopg.errors.DiskFull):
+                self._full_until = time.monotonic() + _FULL_FOR_SECONDS
             if connection is not None and _is_spent(connection, error):
                 # Every idle connection is likely to be as useless as this one.
                 self._pool.drain()
@@ -112,6 +157,36 @@ class Database:
             if connection is not None:
                 self._pool.putconn(connection)
 
+    def _configure(self, connection: Connection) -> None:
+        set_json_dumps(msgspec.json.encode, connection)
+        set_json_loads(msgspec.json.decode, connection)
+        connection.execute(self._session)
+
+
+def refuse_shared_sessions(url: str) -> None:
+    """Settings, prepared statements and the migration lock all belong to a session."""
+
+    def connect() -> Connection:
+        return Connection.connect(
+            url, autocommit=True, row_factory=dict_row, connect_timeout=_CONNECT_SECONDS
+        )
+
+    def backend(connection: Connection) -> int:
+        (row,) = connection.execute("SELECT pg_backend_pid() AS pid", prepare=False)
+        return int(row["pid"])
+
+    with connect() as first:
+        # A pooler makes up the process id that it tells its client.
+        if backend(first) == first.info.backend_pid:
+            return
+        with connect() as second:
+            turns = {(backend(first), backend(second)) for _ in range(4)}
+    if len(turns) > 1 or len(set(*turns)) == 1:
+        raise BadInput(
+            "UPCARD_DATABASE_URL leads to a pooler that shares sessions, as PgBouncer's transaction"
+            " mode does. Use session mode, or connect to PostgreSQL directly."
+        )
+
 
 def _is_spent(connection: Connection, error: psycopg.Error) -> bool:
     """After a restart, a failover, or a migration that changed a prepared statement's columns."""
@@ -121,9 +196,3 @@ def _is_spent(connection: Connection, error: psycopg.Error) -> bool:
         # Its SQLSTATE is shared with other faults, and its message may be translated.
         or error.diag.source_function == "RevalidateCachedQuery"
     )
-
-
-def _configure(connection: Connection) -> None:
-    set_json_dumps(msgspec.json.encode, connection)
-    set_json_loads(msgspec.json.decode, connection)
-    connection.execute(_SESSION)

@@ -24,6 +24,15 @@ _LATENCY = Histogram(
     ["component", "method", "route"],
     buckets=LATENCY_BUCKETS,
 )
+_SHED = Counter(
+    "upcard_shed_requests_total",
+    "Requests refused before they began.",
+    ["component", "lane", "reason"],
+)
+
+
+def count_shed(service: str, lane: str, reason: str) -> None:
+    _SHED.labels(service, lane, reason).inc()
 
 
 @dataclass(frozen=True)

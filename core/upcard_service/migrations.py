@@ -9,10 +9,11 @@ import psycopg
 from psycopg import sql
 
 from upcard.errors import BadInput
-from upcard_service.database import Database
+from upcard_service.database import Database, refuse_shared_sessions
 
 # Shared by every service, because creating a schema writes to a catalogue that they all use.
 _LOCK_KEY = int.from_bytes(b"upcard")
+_OLDEST_POSTGRESQL = 15
 
 
 def scripts(service: str) -> dict[int, str]:
@@ -28,14 +29,38 @@ def scripts(service: str) -> dict[int, str]:
 def locked(database_url: str) -> Iterator[psycopg.Connection[Any]]:
     """A connection that holds the migration lock. The lock ends with it, even in a crash."""
     try:
-        connection = psycopg.connect(database_url, autocommit=True, connect_timeout=10)
+        connection = psycopg.connect(
+            database_url, autocommit=True, connect_timeout=10, client_encoding="UTF8"
+        )
     except psycopg.ProgrammingError:
         raise BadInput("UPCARD_DATABASE_URL is not a PostgreSQL URL") from None
     except psycopg.OperationalError as error:
         raise BadInput(f"Cannot reach UPCARD_DATABASE_URL: {str(error).strip()}") from None
     with connection:
+        refuse_shared_sessions(database_url)
+        _refuse_unfit(connection)
+        # The role's own limits would cut short the wait for the lock, or the building of an index.
+        connection.execute("SET statement_timeout = 0; SET lock_timeout = 0; SET timezone = 'UTC'")
         connection.execute("SELECT pg_advisory_lock(%s)", (_LOCK_KEY,))
         yield connection
+
+
+def _refuse_unfit(connection: psycopg.Connection[Any]) -> None:
+    ((encoding, read_only, is_in_use),) = connection.execute(
+        "SELECT current_setting('server_encoding'), current_setting('transaction_read_only'),"
+        " EXISTS (SELECT FROM pg_tables WHERE tablename = 'migrations' AND schemaname = ANY(%s))",
+        (["game", "wallet", "history", "sim"],),
+    )
+    if connection.info.server_version < _OLDEST_POSTGRESQL * 10_000:
+        fault = f"is older than PostgreSQL {_OLDEST_POSTGRESQL}"
+    elif read_only == "on":
+        fault = "is read-only"
+    elif encoding != "UTF8" and not is_in_use:
+        # One that is in use is still upgraded, and refuses the characters that it cannot hold.
+        fault = f"has the encoding {encoding}. Create it with ENCODING 'UTF8' TEMPLATE template0"
+    else:
+        return
+    raise BadInput(f"The database at UPCARD_DATABASE_URL {fault}.")
 
 
 def migrate(connection: psycopg.Connection[Any], service: str) -> list[int]:

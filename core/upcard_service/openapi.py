@@ -19,7 +19,7 @@ _OPENAPI_VERSION = "3.0.3"
 
 
 class OpenShape(fields.Dict):
-    """A JSON object whose shape belongs to a plugin. `Standard.open_shapes` lists the shapes."""
+    """A JSON object whose shape belongs to a plugin. `SystemRoutes.open_shapes` lists them."""
 
     def __init__(self, shape: str, **options: Any) -> None:
         super().__init__(**options)

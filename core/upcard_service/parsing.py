@@ -18,15 +18,12 @@ _MOST_FAULTS_SHOWN = 10
 _DETAIL_CHARACTERS = 1000
 
 
-def check_length(length_bytes: int, limit_bytes: int) -> None:
-    if length_bytes > limit_bytes:
-        raise Refusal(Code.TOO_LARGE, f"The body is over the limit of {limit_bytes // 1024} KiB.")
-
-
 def read_bytes(request: Request, limit_bytes: int) -> bytes:
-    raw = _read_up_to(request, limit_bytes + 1)
-    check_length(len(raw), limit_bytes)
-    return raw
+    """The server has read the body already, and has given its length if the client did not."""
+    length = request.content_length or 0
+    if length > limit_bytes:
+        raise Refusal(Code.TOO_LARGE, f"The body is over the limit of {limit_bytes // 1024} KiB.")
+    return request.input_stream.read(length) if length else b""
 
 
 def read_query(request: Request, schema: type[Schema]) -> JsonObject:
@@ -38,7 +35,7 @@ def read_body(raw: bytes, schema: type[Schema]) -> JsonObject:
     """The body is JSON whatever its Content-Type says, so that a plain `curl -d` works."""
     too_deep = Refusal(Code.INVALID_REQUEST, f"The body is nested over {MAX_DEPTH} levels deep.")
     try:
-        data = msgspec.json.decode(raw.removeprefix(b"\xef\xbb\xbf").strip() or b"{}")
+        data = msgspec.json.decode(raw.decode("utf-8-sig").strip() or "{}")
     except RecursionError:
         raise too_deep from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -75,16 +72,6 @@ def load(schema: type[Schema], data: Mapping[str, Any]) -> JsonObject:
 @cache
 def _instance(schema: type[Schema]) -> Schema:
     return schema()
-
-
-def _read_up_to(request: Request, count: int) -> bytes:
-    if request.content_length is not None:
-        return request.stream.read()
-    # A chunked body declares no length, and the server marks its end.
-    stream, raw = request.input_stream, b""
-    while len(raw) < count and (piece := stream.read(count - len(raw))):
-        raw += piece
-    return raw
 
 
 def _depth(data: object) -> int:

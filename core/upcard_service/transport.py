@@ -16,6 +16,8 @@ from upcard.moves import JsonObject
 
 _CONNECT_MS = 1000
 _MOST_IDLE = 32
+# A balancer spreads connections, not requests, so only a new one can reach a replica just added.
+CONNECTION_SECONDS = 10
 
 
 class Unanswered(Exception):
@@ -32,8 +34,8 @@ class Request:
     url: str
     headers: Mapping[str, str]
     body: bytes | None
-    repeatable: bool
-    wants_headers: bool
+    repeatable: bool = True
+    wants_headers: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,14 +53,19 @@ class Reply:
 
 
 class Transport:
-    def __init__(self) -> None:
+    """It follows no redirect, and verifies HTTPS against the system's authorities."""
+
+    def __init__(self, max_reply_bytes: int = 0, use_proxy: bool = False) -> None:
+        """0 is no limit. `use_proxy` obeys `https_proxy` and its like."""
+        self._max_reply_bytes = max_reply_bytes
+        self._use_proxy = use_proxy
         self._idle: deque[pycurl.Curl] = deque(maxlen=_MOST_IDLE)
 
     def exchange(self, request: Request, seconds: float) -> Reply:
         try:
             curl = self._idle.pop()
         except IndexError:
-            curl = _new_handle()
+            curl = self._new_handle()
         body: list[bytes] = []
         head: list[bytes] = []
         _describe(curl, request)
@@ -77,16 +84,20 @@ class Transport:
             self._idle.append(curl)
         return reply
 
-
-def _new_handle() -> pycurl.Curl:
-    curl = pycurl.Curl()
-    curl.setopt(pycurl.PROXY, "")
-    curl.setopt(pycurl.NOSIGNAL, True)
-    curl.setopt(pycurl.PATH_AS_IS, True)
-    curl.setopt(pycurl.CONNECTTIMEOUT_MS, _CONNECT_MS)
-    if authorities := ssl.get_default_verify_paths().cafile:
-        curl.setopt(pycurl.CAINFO, authorities)
-    return curl
+    def _new_handle(self) -> pycurl.Curl:
+        curl = pycurl.Curl()
+        if not self._use_proxy:
+            curl.setopt(pycurl.PROXY, "")
+        curl.setopt(pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS)
+        curl.setopt(pycurl.NOSIGNAL, True)
+        curl.setopt(pycurl.PATH_AS_IS, True)
+        curl.setopt(pycurl.CONNECTTIMEOUT_MS, _CONNECT_MS)
+        curl.setopt(pycurl.MAXFILESIZE_LARGE, self._max_reply_bytes)
+        curl.setopt(pycurl.MAXLIFETIME_CONN, CONNECTION_SECONDS)
+        curl.setopt(pycurl.DNS_CACHE_TIMEOUT, CONNECTION_SECONDS)
+        if authorities := ssl.get_default_verify_paths().cafile:
+            curl.setopt(pycurl.CAINFO, authorities)
+        return curl
 
 
 def _describe(curl: pycurl.Curl, request: Request) -> None:

@@ -6,8 +6,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.support.http import eventually
+from upcard_service import transport
 from upcard_service.client import ServiceClient, path_of
 from upcard_service.errors import Code, Refusal
+from upcard_service.transport import Request, Transport, Unanswered
 
 
 class Echo(BaseHTTPRequestHandler):
@@ -23,8 +26,12 @@ class Echo(BaseHTTPRequestHandler):
             return
         said = {"line": f"{self.command} {self.path}", "bytes": len(body)}
         reply = json.dumps({**said, "port": self.client_address[1]}).encode()
-        self.send_response(200)
-        self.send_header("Content-Length", len(reply))
+        self.send_response(307 if self.path == "/moved" else 200)
+        self.send_header("Location", "/elsewhere")
+        if self.path == "/unsized":
+            self.close_connection = True
+        else:
+            self.send_header("Content-Length", len(reply))
         self.send_header("Retry-After", "7")
         self.end_headers()
         self.wfile.write(reply)
@@ -77,3 +84,24 @@ def test_a_service_that_keeps_hanging_is_left_to_rest(client, server):
         with pytest.raises(Refusal, match="wallet_unavailable"):
             client.send("GET", "/hang", timeout_seconds=0.05)
     assert len(server.seen) < 10
+
+
+def test_a_connection_is_given_up_after_a_while_so_that_new_replicas_get_a_share(
+    client, monkeypatch
+):
+    monkeypatch.setattr(transport, "CONNECTION_SECONDS", 1)
+    first = client.send("GET", "/a").json()["port"]
+    eventually(lambda: client.send("GET", "/a").json()["port"] != first)
+
+
+@pytest.mark.parametrize("path", ["/sized", "/unsized"])
+def test_a_reply_over_the_limit_is_no_answer(server, path):
+    request = Request("GET", f"http://127.0.0.1:{server.server_port}{path}", {}, None)
+    assert Transport(max_reply_bytes=100).exchange(request, 30).status == 200
+    with pytest.raises(Unanswered, match="size"):
+        Transport(max_reply_bytes=10).exchange(request, 30)
+
+
+def test_a_redirect_is_not_followed(client, server):
+    assert client.send("GET", "/moved").status == 307
+    assert server.seen == ["/moved"]

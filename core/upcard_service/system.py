@@ -1,6 +1,7 @@
 """The routes that every service has: probes, metrics, its OpenAPI document and its docs page."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -15,8 +16,6 @@ from upcard_service.errors import Code, Refusal
 from upcard_service.routing import ANYONE, Call, Route, Routes
 from upcard_service.schemas import StatusSchema
 
-QUIET_PATHS = frozenset({"/healthz", "/readyz", "/metrics"})
-
 _DOCS_PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Upcard {service} API</title>
 <link rel="icon" href="docs/favicon-32x32.png"><link rel="stylesheet" href="docs/swagger-ui.css">
@@ -26,7 +25,7 @@ _DOCS_PAGE = """<!doctype html>
 
 
 @dataclass
-class Standard:
+class SystemRoutes:
     service: str
     database: Database
     routes: list[Route] = field(default_factory=list)
@@ -42,6 +41,23 @@ class Standard:
     def latest_migration(self) -> int:
         return max(migrations.scripts(self.service))
 
+    def database_gauges(self) -> list[metrics.Gauge]:
+        labels, writable, sizes = {"component": self.service}, 0, []
+        with suppress(Refusal):
+            sizes = self.database.all("SELECT pg_database_size(current_database()) AS bytes")
+            self.database.check_writable()
+            writable = 1
+        meaning = "0 while the database is unreachable, read-only or full."
+        return [
+            metrics.Gauge("upcard_database_writable", meaning, writable, labels),
+            *(
+                metrics.Gauge(
+                    "upcard_database_size_bytes", "Its size on disk.", row["bytes"], labels
+                )
+                for row in sizes
+            ),
+        ]
+
     @staticmethod
     def serve_docs_assets(app: Flask) -> None:
         app.add_url_rule(
@@ -49,36 +65,38 @@ class Standard:
         )
 
 
-standard_routes = Routes[Standard]()
+routes = Routes[SystemRoutes]()
 
 
-@standard_routes.get("/healthz", who=ANYONE, reply=StatusSchema)
-def health(standard: Standard, call: Call) -> JsonObject:
+@routes.get("/healthz", who=ANYONE, reply=StatusSchema)
+def health(system: SystemRoutes, call: Call) -> JsonObject:
     """Whether the process is alive. It asks nothing of any other part."""
     return {"status": "ok"}
 
 
-@standard_routes.get("/readyz", who=ANYONE, reply=StatusSchema)
-def readiness(standard: Standard, call: Call) -> JsonObject:
-    """Whether the database answers and has this release's migrations."""
-    if migrations.applied_up_to(standard.database, standard.service) < standard.latest_migration:
+@routes.get("/readyz", who=ANYONE, reply=StatusSchema)
+def readiness(system: SystemRoutes, call: Call) -> JsonObject:
+    """Whether the database answers, takes writes and has this release's migrations."""
+    system.database.check_writable()
+    if migrations.applied_up_to(system.database, system.service) < system.latest_migration:
         raise Refusal(Code.DATABASE_UNAVAILABLE, "The schema is behind. Run `upcard migrate`.")
     return {"status": "ready"}
 
 
-@standard_routes.get("/metrics", who=ANYONE, media=("text/plain",))
-def scrape(standard: Standard, call: Call) -> Response:
+@routes.get("/metrics", who=ANYONE, media=("text/plain",))
+def scrape(system: SystemRoutes, call: Call) -> Response:
     """Prometheus metrics."""
-    return Response(metrics.render(standard.gauge_readers), content_type=metrics.CONTENT_TYPE)
+    readers = [system.database_gauges, *system.gauge_readers]
+    return Response(metrics.render(readers), content_type=metrics.CONTENT_TYPE)
 
 
-@standard_routes.get("/openapi.json", who=ANYONE, media=("application/json",))
-def specification(standard: Standard, call: Call) -> JsonObject:
+@routes.get("/openapi.json", who=ANYONE, media=("application/json",))
+def specification(system: SystemRoutes, call: Call) -> JsonObject:
     """This document."""
-    return standard.document
+    return system.document
 
 
-@standard_routes.get("/docs", who=ANYONE, media=("text/html",))
-def docs(standard: Standard, call: Call) -> Response:
+@routes.get("/docs", who=ANYONE, media=("text/html",))
+def docs(system: SystemRoutes, call: Call) -> Response:
     """This document as a page, on which requests can be tried."""
-    return Response(_DOCS_PAGE.format(service=standard.service), mimetype="text/html")
+    return Response(_DOCS_PAGE.format(service=system.service), mimetype="text/html")

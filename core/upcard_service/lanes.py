@@ -1,0 +1,108 @@
+"""Separate pools of threads, so that one kind of slow request cannot hold up the others.
+
+Everything here runs on the server's event loop, but for `_work`.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from queue import SimpleQueue
+from weakref import WeakValueDictionary
+
+DEFAULT_THREADS = 8
+THREADS_PER_OWNER = 2
+PROBE_PATHS = ("/healthz", "/readyz", "/metrics")
+_MOST_WAITING = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """A request that has arrived whole. Nothing in it has been checked."""
+
+    method: str
+    path: str
+    authorization: str
+    body: bytes
+
+
+class NoRoom(Exception):
+    """The request was not begun. The argument is the reason, as a metric's label."""
+
+
+class Lane:
+    def __init__(
+        self,
+        name: str,
+        threads: int,
+        seconds: float,
+        wait_seconds: float = 1.0,
+        watches_client: bool = False,
+    ) -> None:
+        """A request must start within `wait_seconds`, and its waits end after `seconds`."""
+        self.name = name
+        self.seconds = seconds
+        self.wait_seconds = wait_seconds
+        self.watches_client = watches_client
+        self.places = asyncio.Semaphore(threads)
+        self._jobs: SimpleQueue[tuple[Callable[[], None], asyncio.Future[None]]] = SimpleQueue()
+        self._idle_threads = 0
+        self._waiting = 0
+
+    async def wait_for(self, places: asyncio.Semaphore, until: float) -> None:
+        if self._waiting >= _MOST_WAITING:
+            raise NoRoom("queue_full")
+        self._waiting += 1
+        try:
+            async with asyncio.timeout_at(until):
+                await places.acquire()
+        except TimeoutError:
+            raise NoRoom("waited") from None
+        finally:
+            self._waiting -= 1
+
+    async def run(self, job: Callable[[], None]) -> None:
+        """For the holder of one of `places`. The job must not raise."""
+        if self._idle_threads:
+            self._idle_threads -= 1
+        else:
+            threading.Thread(target=self._work, name=self.name, daemon=True).start()
+        done = asyncio.get_running_loop().create_future()
+        self._jobs.put((job, done))
+        await done
+        self._idle_threads += 1
+
+    def _work(self) -> None:
+        # A ThreadPoolExecutor's futures and locks would add a tenth to a small request's cost.
+        while True:
+            job, done = self._jobs.get()
+            job()
+            done.get_loop().call_soon_threadsafe(done.set_result, None)
+            del job
+
+
+class Lanes:
+    """A service sets `choose` and `owner`, which must be quick and do no I/O."""
+
+    def __init__(self, threads: int = DEFAULT_THREADS) -> None:
+        self.choose: Callable[[Arrival], Lane | None] = lambda arrival: None
+        self.owner: Callable[[Arrival], str | None] = lambda arrival: None
+        """One owner's requests share `THREADS_PER_OWNER` threads, and the rest wait with none."""
+        self._default = Lane("default", threads, seconds=25, wait_seconds=2)
+        self._probes = {
+            path: Lane(path[1:], 2, seconds=4 if path == "/metrics" else 2) for path in PROBE_PATHS
+        }
+        self._owners: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+
+    def place(self, arrival: Arrival) -> tuple[Lane, tuple[asyncio.Semaphore, ...]]:
+        """The request's lane, and what it must hold, in order, before it runs there."""
+        if probe := self._probes.get(arrival.path):
+            return probe, (probe.places,)
+        lane = self.choose(arrival) or self._default
+        owner = self.owner(arrival)
+        if not owner:
+            return lane, (lane.places,)
+        own = self._owners.get(owner)
+        if own is None:
+            own = self._owners[owner] = asyncio.Semaphore(THREADS_PER_OWNER)
+        return lane, (own, lane.places)
