@@ -9,13 +9,14 @@ import io
 import logging
 import sys
 import time
+from collections.abc import Awaitable
 from functools import cache, partial
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 import msgspec
 from flask import Flask
-from granian.rsgi import ProtocolClosed, ProtocolError, Scope
+from granian.rsgi import ProtocolClosed, ProtocolError, Scope  # type: ignore[attr-defined]
 from werkzeug.exceptions import HTTPException
 
 from upcard_service import deadline, logs, metrics
@@ -173,7 +174,8 @@ def _callers_seconds(environ: WSGIEnvironment) -> float:
 
 
 def _watch(protocol: Any) -> asyncio.Future[None]:
-    return asyncio.ensure_future(protocol.client_disconnect())
+    disconnection: Awaitable[None] = protocol.client_disconnect()
+    return asyncio.ensure_future(disconnection)
 
 
 def _refuse(protocol: Any, code: Code) -> None:
