@@ -21,7 +21,7 @@ _MAX_ENTRIES = 20_000
 _ROLES = {
     name: role
     for role, names in {
-        "note": ["note", "notes", "comment", "comments"],
+        "note": ["note", "notes", "comment", "comments", "remark", "remarks"],
         "kind": ["kind", "type", "hand type", "category", "section", "table"],
         "dealer": ["dealer", "dealer card", "dealer upcard", "dealer up card", "upcard", "up card"],
         "play": ["play", "action", "move", "decision"],
