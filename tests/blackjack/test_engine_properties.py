@@ -35,6 +35,7 @@ sessions = given(rules=rules, stake=st.integers(1, 50_000), seed=st.integers(0, 
 
 @dataclass
 class Played:
+    rules: Rules
     shoe: list
     steps: list
     moves: list
@@ -42,7 +43,7 @@ class Played:
 
     @property
     def view(self):
-        return GAME.view(None, self.steps[-1].state, 0)
+        return GAME.view(self.rules, self.steps[-1].state, 0)
 
     @property
     def events(self):
@@ -52,7 +53,7 @@ class Played:
 def session(rules, stake, seed):
     turn, chooser, carry = Turn(0, SeededStream(seed)), SeededStream(f"moves {seed}"), None
     for _ in range(ROUNDS):
-        played = Played(carry or new_shoe(rules.decks), [], [], stake)
+        played = Played(rules, carry or new_shoe(rules.decks), [], [], stake)
         played.steps.append(GAME.start(rules, stake, carry, turn))
         while (step := played.steps[-1]).result is None:
             offers = GAME.offers(rules, step.state, 0)

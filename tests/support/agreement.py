@@ -111,7 +111,7 @@ def engine_round(
     seen["rounds from a used deck"] += carry is not None
     seen["rounds of four hands"] += len(state.hands) == 4
     seen["decks that ran out"] += state.ran_out
-    seen["decks that ran out in a split round"] += state.ran_out and state.is_split
+    seen["decks that ran out in a split round"] += state.ran_out and len(state.hands) > 1
     money = Money(staked, result.payout, result.rake)
     return Tally(Counter([money]), Counter(result.marks.items())), result.carry
 

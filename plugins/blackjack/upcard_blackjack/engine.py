@@ -1,37 +1,14 @@
 """Deals and settles. `legality` has already allowed every move that reaches here."""
 
-from upcard import Card, Event, Result, Step, Stream, new_shoe
+from dataclasses import asdict
+
+from upcard import Bets, Card, Event, Result, SpotResult, Step, Stream, new_shoe
+from upcard_blackjack import steps
+from upcard_blackjack.legality import choices
 from upcard_blackjack.rules import Rules
-from upcard_blackjack.state import Hand, State, count, total
-
-CARDS_IN_A_DEAL = 4
-
-
-def returns(rules: Rules, outcome: str, stake: int) -> tuple[int, int]:
-    """One hand's payout and rake."""
-    if outcome in ("blackjack", "win"):
-        profit = rules.natural_profit(stake) if outcome == "blackjack" else stake
-        rake = rules.rake(profit)
-        return stake + profit - rake, rake
-    return {"push": stake, "surrender": stake // 2, "loss": 0, "bust": 0}[outcome], 0
-
-
-def insurance(stake: int, dealer_has_natural: bool) -> tuple[int, int]:
-    """What insuring an opening stake costs, and what it pays."""
-    cost = stake // 2
-    return cost, 3 * cost if dealer_has_natural else 0
-
-
-def outcome_at_deal(player_has_natural: bool, dealer_has_natural: bool) -> str | None:
-    if player_has_natural:
-        return "push" if dealer_has_natural else "blackjack"
-    return "loss" if dealer_has_natural else None
-
-
-def compare(player_total: int, dealer_total: int) -> str:
-    if dealer_total > 21 or player_total > dealer_total:
-        return "win"
-    return "push" if player_total == dealer_total else "loss"
+from upcard_blackjack.spots import side_bets_in
+from upcard_blackjack.state import Hand, SideResult, State, total
+from upcard_blackjack.steps import NATURAL, SURRENDERED, Final
 
 
 class Dealer:
@@ -43,18 +20,22 @@ class Dealer:
         self._stream = stream
         self._events: list[Event] = []
 
-    def deal(self) -> Step[State]:
+    def deal(self, bets: Bets) -> Step[State]:
         state = self._state
-        self._deal_to_player(0)
+        for place in range(len(state.hands)):
+            self._deal_to_player(place)
         self._deal_to_dealer()
-        self._deal_to_player(0)
-        state.dealer.append(self._draw())
-        self._tell("card_dealt", to="dealer", card=None)
-        if self._rules.insurance and state.dealer[0][0] == "A":
+        for place in range(len(state.hands)):
+            self._deal_to_player(place)
+        if self._rules.hole_card != "none":
+            state.dealer.append(self._draw())
+            self._tell("card_dealt", to="dealer", card=None)
+        self._decide_side_bets(bets)
+        if self._rules.insures_under(state.dealer[0]):
             state.phase = "insurance"
             self._tell("insurance_offered")
         else:
-            self._check_naturals()
+            self._peek()
         return self._step()
 
     def play(self, action: str) -> Step[State]:
@@ -82,12 +63,12 @@ class Dealer:
         state = self._state
         state.phase = "play"
         if take:
-            wins = total(state.dealer) == 21
-            state.insurance_stake, state.insurance_payout = insurance(state.stake, wins)
+            state.insurance_stake, payout = self._insurance()
+            state.insurance_payout = payout if self._rules.peeks_under(state.dealer[0]) else None
             self._tell("insured", stake=state.insurance_stake, payout=state.insurance_payout)
         else:
             self._tell("insurance_declined")
-        self._check_naturals()
+        self._peek()
 
     def _hit(self) -> None:
         self._deal_to_player(self._state.active)
@@ -105,11 +86,8 @@ class Dealer:
 
     def _split(self) -> None:
         state, left = self._state, self._state.hand
-        right = Hand([left.cards.pop()], state.stake)
-        state.hands.insert(state.active + 1, right)
-        self._tell("split", hand=state.active, stake=state.stake, total=total(left.cards))
-        if self._rules.split_ends_hands(left.cards[0]):
-            left.done = right.done = True
+        state.hands.insert(state.active + 1, Hand([left.cards.pop()], left.stake, box=left.box))
+        self._tell("split", hand=state.active, stake=left.stake, total=total(left.cards))
         self._deal_to_player(state.active)
         self._deal_to_player(state.active + 1)
 
@@ -120,14 +98,28 @@ class Dealer:
 
     # The dealer's part
 
-    def _check_naturals(self) -> None:
+    def _decide_side_bets(self, bets: Bets) -> None:
         state = self._state
-        if outcome := outcome_at_deal(total(state.hand.cards) == 21, total(state.dealer) == 21):
-            state.hand.outcome = outcome
+        cards = {hand.box: hand.cards for hand in state.hands}
+        for box, side, stake in side_bets_in(bets):
+            made = side.made(cards[box][0], cards[box][1], state.dealer[0])
+            bet = SideResult(side.spot(box), stake, made, side.payout(self._rules, made, stake))
+            state.side_bets += (bet,)
+            self._tell("side_bet_settled", **asdict(bet))
+
+    def _peek(self) -> None:
+        dealer = self._state.dealer
+        if self._rules.peeks_under(dealer[0]) and steps.final(dealer) == NATURAL:
             self._end_round()
+        else:
+            self._move_on()
 
     def _move_on(self) -> None:
         state = self._state
+        for hand in state.hands:
+            if not hand.done:
+                hands = state.hands_in(hand.box)
+                hand.done = len(choices(self._rules, hand.cards, hands, state.dealer[0])) == 1
         waiting = next((place for place, hand in enumerate(state.hands) if not hand.done), None)
         if waiting is None:
             self._end_round()
@@ -138,32 +130,51 @@ class Dealer:
     def _end_round(self) -> None:
         state = self._state
         state.phase = "over"
-        self._tell("hole_revealed", card=state.dealer[1], total=total(state.dealer))
-        if any(hand.outcome is None for hand in state.hands):
-            while self._rules.dealer_hits(*count(state.dealer)):
+        finals = [self._final(hand) for hand in state.hands]
+        if len(state.dealer) == 1:
+            self._deal_to_dealer()
+        else:
+            self._tell("hole_revealed", card=state.dealer[1], total=total(state.dealer))
+        if state.insurance_stake is not None and state.insurance_payout is None:
+            _, state.insurance_payout = self._insurance()
+            self._tell("insurance_settled", payout=state.insurance_payout)
+        if any(final.makes_dealer_draw for final in finals):
+            while steps.dealer_draws(self._rules, state.dealer):
                 self._deal_to_dealer()
-        dealer_total = total(state.dealer)
-        if dealer_total > 21:
+        dealers = steps.final(state.dealer)
+        if dealers.kind == "bust":
             self._tell("bust", to="dealer")
         for place, hand in enumerate(state.hands):
-            hand.outcome = hand.outcome or compare(total(hand.cards), dealer_total)
-            hand.payout, hand.rake = returns(self._rules, hand.outcome, hand.stake)
+            hand.outcome = steps.outcome(finals[place], dealers)
+            hand.payout, hand.rake = steps.returns(self._rules, hand.outcome, hand.stake)
             self._tell(
                 "hand_settled", hand=place, outcome=hand.outcome, payout=hand.payout, rake=hand.rake
             )
+
+    def _final(self, hand: Hand) -> Final:
+        if hand.outcome == "surrender":
+            return SURRENDERED
+        return steps.final(hand.cards, self._state.hands_in(hand.box) > 1, self._rules.charlie)
+
+    def _insurance(self, *boxes: str) -> tuple[int, int]:
+        """What insuring these boxes, or else all, costs and pays."""
+        state = self._state
+        wins = steps.final(state.dealer) == NATURAL
+        each = [steps.insurance(state.bets[box], wins) for box in boxes or state.bets]
+        return sum(cost for cost, _ in each), sum(payout for _, payout in each)
 
     # Cards
 
     def _deal_to_player(self, place: int) -> None:
         hand = self._state.hands[place]
         hand.cards.append(self._draw())
-        hand_total = total(hand.cards)
-        self._tell("card_dealt", to="player", hand=place, card=hand.cards[-1], total=hand_total)
-        if hand_total >= 21:
-            hand.done = True
-        if hand_total > 21:
+        card, points = hand.cards[-1], total(hand.cards)
+        self._tell("card_dealt", to="player", hand=place, card=card, total=points)
+        if points > 21:
             hand.outcome = "bust"
             self._tell("bust", to="player", hand=place)
+        elif len(hand.cards) == self._rules.charlie:
+            self._tell("charlie", hand=place)
 
     def _deal_to_dealer(self) -> None:
         dealer = self._state.dealer
@@ -183,22 +194,32 @@ class Dealer:
         self._events.append({"type": kind, **details})
 
     def _step(self) -> Step[State]:
-        result = _result(self._rules, self._state) if self._state.phase == "over" else None
+        result = self._result() if self._state.phase == "over" else None
         return Step(self._state, self._events, result)
 
+    def _result(self) -> Result:
+        rules, state, hands = self._rules, self._state, self._state.hands
+        by_spot = {box: self._box_result(box) for box in state.bets}
+        by_spot |= {bet.spot: SpotResult(bet.stake, bet.payout) for bet in state.side_bets}
+        lasts = rules.deck_lasts and not state.ran_out and len(state.shoe) >= rules.fewest_to_deal
+        return Result(
+            payout=sum(spot.payout for spot in by_spot.values()),
+            rake=sum(hand.rake for hand in hands),
+            marks={
+                "natural": int(any(self._final(hand) == NATURAL for hand in hands)),
+                "split": int(len(hands) > len(state.bets)),
+                "double": int(any(hand.stake > state.bets[hand.box] for hand in hands)),
+                "bust": int(any(hand.outcome == "bust" for hand in hands)),
+                "surrender": int(any(hand.outcome == "surrender" for hand in hands)),
+            },
+            carry=state.shoe if lasts else None,
+            by_spot=by_spot,
+        )
 
-def _result(rules: Rules, state: State) -> Result:
-    hands = state.hands
-    deck_lasts = (
-        rules.shuffle == "when_low" and not state.ran_out and len(state.shoe) >= CARDS_IN_A_DEAL
-    )
-    return Result(
-        payout=sum(hand.payout or 0 for hand in hands) + (state.insurance_payout or 0),
-        rake=sum(hand.rake for hand in hands),
-        marks={
-            "natural": int(not state.is_split and total(hands[0].cards[:2]) == 21),
-            "split": int(state.is_split),
-            "double": int(any(hand.stake > state.stake for hand in hands)),
-        },
-        carry=state.shoe if deck_lasts else None,
-    )
+    def _box_result(self, box: str) -> SpotResult:
+        hands = [hand for hand in self._state.hands if hand.box == box]
+        staked, payout = (0, 0) if self._state.insurance_stake is None else self._insurance(box)
+        return SpotResult(
+            staked + sum(hand.stake for hand in hands),
+            payout + sum(hand.payout or 0 for hand in hands),
+        )

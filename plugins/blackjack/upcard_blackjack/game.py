@@ -1,22 +1,32 @@
 """Blackjack, as the host sees it."""
 
 from pathlib import Path
+from types import MappingProxyType
 
-from upcard import Game, Json, JsonObject, Move, Step, Stream, Turn, new_shoe
+from upcard import Bets, GameWithSpots, Json, JsonObject, Move, Spot, Step, Stream, Turn, new_shoe
 from upcard.analysis import Chart, Exact, Kernel, Strategy, StrategySpec
-from upcard_blackjack import legality
+from upcard_blackjack import legality, spots
 from upcard_blackjack.engine import Dealer
-from upcard_blackjack.rules import BlackjackRulesSchema, Rules
+from upcard_blackjack.rules import ADDED_RULES, BlackjackRulesSchema, Rules
 from upcard_blackjack.schemas import BlackjackEventSchema, BlackjackViewSchema
 from upcard_blackjack.state import Hand, State, describe, total, view
 from upcard_blackjack.tables import TABLES
 
 _ACTIONS = ("hit", "stand", "double", "split", "surrender", "insure", "decline")
+_SAVED_BY_1_0 = {
+    "stake": 100,
+    "shoe": new_shoe(without=["8S", "8D", "6H", "TC"]),
+    "hands": [{"cards": ["8S", "8D"], "stake": 100, "done": False}],
+    "dealer": ["6H", "TC"],
+    "phase": "play",
+}
 
 
-class Blackjack(Game[Rules, State]):
+class Blackjack(GameWithSpots[Rules, State]):
     id = "blackjack"
     version = "1"
+    state_version = 2
+    added_rules = ADDED_RULES
     rules_type = Rules
     state_type = State
     rules_schema = BlackjackRulesSchema
@@ -28,11 +38,17 @@ class Blackjack(Game[Rules, State]):
     default_strategy = "basic"
     best_strategy = "optimal"
     advertised_strategies = tuple(f"stick-on:{total}" for total in range(14, 21))
+    saved_states = MappingProxyType({1: [_SAVED_BY_1_0]})
 
-    def start(self, rules: Rules, stake: int, carry: Json, turn: Turn) -> Step[State]:
+    def spots(self, rules: Rules) -> list[Spot]:
+        return spots.spots(rules)
+
+    def start_bets(self, rules: Rules, bets: Bets, carry: Json, turn: Turn) -> Step[State]:
         shoe = list(carry) if carry else new_shoe(rules.decks)
-        state = State(stake, shoe, hands=[Hand([], stake)], dealer=[])
-        return Dealer(rules, state, turn.stream).deal()
+        boxes = spots.boxes_in(bets)
+        hands = [Hand([], stake, box=box) for box, stake in boxes.items()]
+        state = State(hands[0].stake, shoe, hands, dealer=[], bets=boxes)
+        return Dealer(rules, state, turn.stream).deal(bets)
 
     def cost(self, rules: Rules, state: State, action: str, now_ms: int) -> int:
         return legality.cost(rules, state, action)
@@ -44,24 +60,28 @@ class Blackjack(Game[Rules, State]):
         return Dealer(rules, state.copy(), turn.stream).play_out()
 
     def view(self, rules: Rules, state: State, now_ms: int) -> JsonObject:
-        return view(state)
+        return view(rules, state)
 
     def describe(self, view: JsonObject) -> str:
         return describe(view)
 
-    def max_staked(self, rules: Rules, stake: int) -> int:
-        return _most_on_hands(rules, stake) + (stake // 2 if rules.insurance else 0)
+    def max_staked_bets(self, rules: Rules, bets: Bets) -> int:
+        return spots.most_staked(rules, bets)
 
-    def max_payout(self, rules: Rules, stake: int) -> int:
-        insured_push = stake + 3 * (stake // 2) if rules.insurance else 0
-        natural = stake + rules.natural_profit(stake)
-        return max(2 * _most_on_hands(rules, stake), natural, insured_push)
+    def max_payout_bets(self, rules: Rules, bets: Bets) -> int:
+        return spots.most_paid(rules, bets)
+
+    def state_version_for(self, rules: Rules) -> int:
+        return 1 if rules.is_original else 2
+
+    def upgrade(self, state: JsonObject, version: int) -> JsonObject:
+        return state
 
     def decks(self, rules: Rules) -> int:
         return rules.decks
 
     def deck_lasts(self, rules: Rules) -> bool:
-        return rules.shuffle == "when_low"
+        return rules.deck_lasts
 
     def strategy(self, rules: Rules, spec: StrategySpec) -> Strategy:
         from upcard_blackjack.strategy.named import policy_for
@@ -79,28 +99,28 @@ class Blackjack(Game[Rules, State]):
 
         return exact_return(rules, policy_for(rules, spec))
 
-    def kernel(self, rules: Rules, spec: StrategySpec, stake: int) -> Kernel:
+    def exact_spot(self, rules: Rules, spec: StrategySpec, spot: str) -> Exact:
+        from upcard_blackjack.exact.side_bets import exact_side_bet
+
+        for _, side, _ in spots.side_bets_in({spot: 1}):
+            return exact_side_bet(rules, side)
+        return self.exact(rules, spec)
+
+    def kernel_bets(self, rules: Rules, spec: StrategySpec, bets: Bets) -> Kernel | None:
         from upcard_blackjack.kernel.simulator import BlackjackKernel
 
-        return BlackjackKernel(rules, spec, stake)
+        return BlackjackKernel(rules, spec, sum(bets.values())) if rules.is_original else None
 
     def redraw_hidden(self, rules: Rules, state: State, stream: Stream) -> State:
         redrawn = state.copy()
-        if state.phase != "over":
+        if state.phase != "over" and len(state.dealer) > 1:
             up_card, hole_card = state.dealer
             unseen = [*state.shoe, hole_card]
             # That the round goes on shows that the dealer has no natural, once that is checked.
-            possible = [
-                card for card in unseen if state.phase != "play" or total([up_card, card]) != 21
-            ]
+            is_checked = state.phase == "play" and rules.peeks_under(up_card)
+            possible = [card for card in unseen if not is_checked or total([up_card, card]) != 21]
             redrawn.dealer[1] = possible[stream.below(len(possible))]
             unseen.remove(redrawn.dealer[1])
             redrawn.shoe = unseen
         redrawn.shoe = [stream.deal(redrawn.shoe) for _ in range(len(redrawn.shoe))]
         return redrawn
-
-
-def _most_on_hands(rules: Rules, stake: int) -> int:
-    if rules.double == "none":
-        return rules.max_hands * stake
-    return (2 * rules.max_hands if rules.double_after_split else max(2, rules.max_hands)) * stake

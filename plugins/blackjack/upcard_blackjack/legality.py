@@ -1,9 +1,14 @@
 """Which actions the rules allow, and what each costs."""
 
-from upcard import IllegalMove
+from collections.abc import Sequence
+
+from upcard import Card, IllegalMove
 from upcard.cards import PIPS
 from upcard_blackjack.rules import Rules
 from upcard_blackjack.state import State, count
+from upcard_blackjack.steps import insurance, takes_no_card
+
+Refusal = tuple[str, str]
 
 
 def cost(rules: Rules, state: State, action: str) -> int:
@@ -12,44 +17,67 @@ def cost(rules: Rules, state: State, action: str) -> int:
     if action in ("insure", "decline"):
         if state.phase != "insurance":
             raise IllegalMove("insurance_not_offered", "Insurance is not on offer.")
-        return state.stake // 2 if action == "insure" else 0
+        premium = sum(insurance(stake, False)[0] for stake in state.bets.values())
+        return premium if action == "insure" else 0
     if state.phase == "insurance":
         raise IllegalMove("insurance_undecided", "Take or decline insurance first.")
-    if action == "double":
-        _check_double(rules, state)
-        return state.hand.stake
+    hand = state.hand
+    if why := _refusal(rules, action, hand.cards, state.hands_in(hand.box), state.dealer[0]):
+        raise IllegalMove(*why)
+    return state.bets[hand.box] if action in ("double", "split") else 0
+
+
+def choices(rules: Rules, cards: Sequence[Card], hands: int, up: Card) -> frozenset[str]:
+    """What may be done with one of a box's `hands` hands. With no choice, it stands by itself."""
+    actions = ("hit", "stand", "double", "split", "surrender")
+    return frozenset(each for each in actions if not _refusal(rules, each, cards, hands, up))
+
+
+def _refusal(
+    rules: Rules, action: str, cards: Sequence[Card], hands: int, up: Card
+) -> Refusal | None:
+    if action == "stand":
+        return None
     if action == "split":
-        _check_split(rules, state)
-        return state.stake
-    if action == "surrender":
-        _check_surrender(rules, state)
-    return 0
+        return _split_refusal(rules, cards, hands)
+    if takes_no_card(rules, cards, hands > 1):
+        return "no_more_cards", "This hand may take no more cards."
+    if action == "double":
+        return _double_refusal(rules, cards, hands)
+    return _surrender_refusal(rules, cards, hands, up) if action == "surrender" else None
 
 
-def _check_double(rules: Rules, state: State) -> None:
+def _double_refusal(rules: Rules, cards: Sequence[Card], hands: int) -> Refusal | None:
     if rules.double == "none":
-        raise IllegalMove("double_not_allowed", "This table has no doubling.")
-    if len(state.hand.cards) != 2:
-        raise IllegalMove("not_two_cards", "Only a hand of two cards may be doubled.")
-    if state.is_split and not rules.double_after_split:
-        raise IllegalMove("no_double_after_split", "This table has no doubling after a split.")
-    if not rules.doubles_on(*count(state.hand.cards)):
-        raise IllegalMove("wrong_total", f"This table doubles only on hard {rules.double}.")
+        return "double_not_allowed", "This table has no doubling."
+    if len(cards) != 2:
+        return "not_two_cards", "Only a hand of two cards may be doubled."
+    if hands > 1 and not rules.double_after_split:
+        return "no_double_after_split", "This table has no doubling after a split."
+    if not rules.doubles_on(*count(cards)):
+        return "wrong_total", f"This table doubles only on hard {rules.double}."
+    return None
 
 
-def _check_split(rules: Rules, state: State) -> None:
-    if len(state.hand.cards) != 2:
-        raise IllegalMove("not_two_cards", "Only a hand of two cards may be split.")
-    first, second = state.hand.cards
+def _split_refusal(rules: Rules, cards: Sequence[Card], hands: int) -> Refusal | None:
+    if len(cards) != 2:
+        return "not_two_cards", "Only a hand of two cards may be split."
+    first, second = cards
     is_pair = first[0] == second[0] if rules.split_by == "rank" else PIPS[first] == PIPS[second]
     if not is_pair:
-        raise IllegalMove("not_a_pair", f"Only two cards of one {rules.split_by} may be split.")
-    if len(state.hands) >= rules.max_hands:
-        raise IllegalMove("too_many_hands", f"This table's limit on hands is {rules.max_hands}.")
+        return "not_a_pair", f"Only two cards of one {rules.split_by} may be split."
+    if hands >= rules.max_hands:
+        return "too_many_hands", f"This table's limit on hands is {rules.max_hands}."
+    if hands > 1 and first[0] == "A" and rules.split_aces == "one_card":
+        return "no_resplit", "This table does not split aces again."
+    return None
 
 
-def _check_surrender(rules: Rules, state: State) -> None:
+def _surrender_refusal(rules: Rules, cards: Sequence[Card], hands: int, up: Card) -> Refusal | None:
     if not rules.surrender:
-        raise IllegalMove("surrender_not_allowed", "This table has no surrender.")
-    if state.is_split or len(state.hand.cards) != 2:
-        raise IllegalMove("not_first_decision", "Surrender must be a hand's first decision.")
+        return "surrender_not_allowed", "This table has no surrender."
+    if hands > 1 or len(cards) != 2:
+        return "not_first_decision", "Surrender must be a hand's first decision."
+    if up[0] == "A" and not rules.surrender_against_ace:
+        return "no_surrender_against_ace", "This table has no surrender against an ace."
+    return None

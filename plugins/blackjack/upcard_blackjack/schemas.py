@@ -3,6 +3,7 @@
 from marshmallow import Schema, fields
 
 from upcard.fields import CardField, Choice
+from upcard_blackjack.rules import BOXES
 
 _OUTCOMES = ("blackjack", "win", "push", "loss", "bust", "surrender")
 _EVENTS = (
@@ -19,6 +20,9 @@ _EVENTS = (
     "reshuffled",
     "hole_revealed",
     "hand_settled",
+    "charlie",
+    "side_bet_settled",
+    "insurance_settled",
 )
 
 
@@ -35,11 +39,27 @@ class BlackjackHandSchema(Schema):
     outcome = Choice(*_OUTCOMES, required=True, allow_none=True)
     payout = fields.Integer(required=True, allow_none=True)
     rake = fields.Integer(required=True)
+    box = Choice(*BOXES)
 
 
 class BlackjackInsuranceSchema(Schema):
     stake = fields.Integer(required=True)
+    payout = fields.Integer(required=True, allow_none=True)
+
+
+class BlackjackSideBetSchema(Schema):
+    spot = fields.String(required=True)
+    stake = fields.Integer(required=True)
+    made = fields.String(required=True, allow_none=True)
     payout = fields.Integer(required=True)
+
+
+class BlackjackShoeSchema(Schema):
+    size = fields.Integer(required=True)
+    left = fields.Integer(required=True)
+    cut = fields.Integer(
+        required=True, metadata={"description": "The shoe is replaced with this few cards left."}
+    )
 
 
 class BlackjackViewSchema(Schema):
@@ -47,6 +67,8 @@ class BlackjackViewSchema(Schema):
     hands = fields.List(fields.Nested(BlackjackHandSchema), required=True)
     active = fields.Integer(required=True, allow_none=True)
     insurance = fields.Nested(BlackjackInsuranceSchema, required=True, allow_none=True)
+    side_bets = fields.List(fields.Nested(BlackjackSideBetSchema))
+    shoe = fields.Nested(BlackjackShoeSchema)
 
 
 class BlackjackEventSchema(Schema):
@@ -57,5 +79,7 @@ class BlackjackEventSchema(Schema):
     total = fields.Integer()
     stake = fields.Integer()
     outcome = Choice(*_OUTCOMES)
-    payout = fields.Integer()
+    payout = fields.Integer(allow_none=True)
     rake = fields.Integer()
+    spot = fields.String()
+    made = fields.String(allow_none=True)

@@ -1,10 +1,11 @@
 """A round of blackjack as it is stored, and as the player sees it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from upcard import Card, JsonObject
 from upcard.cards import PIPS
+from upcard_blackjack.rules import BOXES, Rules
 
 
 def count(cards: Sequence[Card]) -> tuple[int, bool]:
@@ -30,11 +31,24 @@ class Hand:
     outcome: str | None = None
     payout: int | None = None
     rake: int = 0
+    box: str = BOXES[0]
+
+
+@dataclass(frozen=True, slots=True)
+class SideResult:
+    spot: str
+    stake: int
+    made: str | None
+    """The line of the paytable that the cards made."""
+    payout: int
 
 
 @dataclass(slots=True)
 class State:
+    """1.0.0 reads and writes this too, without `box`, `bets` and `side_bets`."""
+
     stake: int
+    """The first box's opening stake."""
     shoe: list[Card]
     hands: list[Hand]
     dealer: list[Card]
@@ -45,6 +59,12 @@ class State:
     insurance_stake: int | None = None
     insurance_payout: int | None = None
     ran_out: bool = False
+    bets: dict[str, int] = field(default_factory=dict)
+    """The opening stake of each box in play."""
+    side_bets: tuple[SideResult, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.bets = self.bets or {BOXES[0]: self.stake}
 
     def copy(self) -> "State":
         hands = [replace(hand, cards=list(hand.cards)) for hand in self.hands]
@@ -54,21 +74,29 @@ class State:
     def hand(self) -> Hand:
         return self.hands[self.active]
 
-    @property
-    def is_split(self) -> bool:
-        return len(self.hands) > 1
+    def hands_in(self, box: str) -> int:
+        return sum(hand.box == box for hand in self.hands)
 
 
-def view(state: State) -> JsonObject:
+def view(rules: Rules, state: State) -> JsonObject:
     is_over = state.phase == "over"
     shown = state.dealer if is_over else state.dealer[:1]
+    face_down = [None] * (len(state.dealer) - len(shown))
     insurance = {"stake": state.insurance_stake, "payout": state.insurance_payout}
-    return {
-        "dealer": {"cards": [*shown] if is_over else [*shown, None], "total": total(shown)},
+    seen: JsonObject = {
+        "dealer": {"cards": [*shown, *face_down], "total": total(shown)},
         "hands": [_hand_view(hand) for hand in state.hands],
         "active": None if is_over else state.active,
         "insurance": None if state.insurance_stake is None else insurance,
     }
+    if not rules.is_original:
+        for hand, hand_view in zip(state.hands, seen["hands"], strict=True):
+            hand_view["box"] = hand.box
+        seen["side_bets"] = [asdict(bet) for bet in state.side_bets]
+        if rules.deck_lasts:
+            left, cut = len(state.shoe), rules.fewest_to_deal - 1
+            seen["shoe"] = {"size": rules.shoe_size, "left": left, "cut": cut}
+    return seen
 
 
 def _hand_view(hand: Hand) -> JsonObject:
@@ -91,5 +119,9 @@ def describe(view: JsonObject) -> str:
         marker = ">" if place == view["active"] else " "
         hand_total = f"soft {hand['total']}" if hand["soft"] else hand["total"]
         cards = " ".join(hand["cards"])
-        lines.append(f"{marker} You     {cards}  ({hand_total})  {hand['outcome'] or ''}".rstrip())
+        who, outcome = hand.get("box", "You"), hand["outcome"] or ""
+        lines.append(f"{marker} {who:<8}{cards}  ({hand_total})  {outcome}".rstrip())
+    lines += [f"  {bet['spot']}  {bet['made'] or 'loss'}" for bet in view.get("side_bets", ())]
+    if "shoe" in view:
+        lines.append(f"  Shoe    {view['shoe']['left']} of {view['shoe']['size']} cards left")
     return "\n".join(lines)

@@ -11,6 +11,8 @@ _SHOE = {
     "max_hands": 4,
     "split_aces": "one_card",
 }
+_STRIP = {**_SHOE, "split_by": "value", "surrender": True, "insurance": True}
+_ONE_SPLIT = {**_STRIP, "max_hands": 2, "surrender": False}
 
 TABLES: dict[str, JsonObject] = {
     "classic": {
@@ -45,7 +47,39 @@ TABLES: dict[str, JsonObject] = {
     "strip": {
         "title": "Strip",
         "description": "Six decks and up to four hands, with surrender and insurance.",
-        "rules": {**_SHOE, "split_by": "value", "surrender": True, "insurance": True},
+        "rules": _STRIP,
+        **_HOUSE,
+    },
+    "european": {
+        "title": "European",
+        "description": "Six decks and no hole card. Double on 9 to 11, and split once.",
+        "rules": {**_ONE_SPLIT, "hole_card": "none", "double": "9-11"},
+        **_HOUSE,
+    },
+    "grand": {
+        "title": "Grand",
+        "description": "Eight decks and three boxes, with Perfect Pairs and 21+3.",
+        "rules": {
+            **_ONE_SPLIT,
+            "decks": 8,
+            "hole_card": "peek_ace",
+            "double_after_split": False,
+            "boxes": 3,
+            "perfect_pairs": {},
+            "twenty_one_plus_three": {},
+        },
+        "side_stakes": {"CHIP": {"min": 100, "max": 5_000}},
+        **_HOUSE,
+    },
+    "pit": {
+        "title": "Pit",
+        "description": "A six-deck shoe dealt to a cut card. The dealer hits soft 17.",
+        "rules": {
+            **_STRIP,
+            "dealer_hits_soft_17": True,
+            "split_aces": "resplit",
+            "shuffle": "cut_card",
+        },
         **_HOUSE,
     },
 }

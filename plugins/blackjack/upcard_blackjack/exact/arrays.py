@@ -14,8 +14,8 @@ Wholes: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
 
 # How many cards of each value a hand holds. Like every axis of values, it starts at the ace.
-HELD: Wholes = np.array([[hand.count(value) for value in VALUES] for hand in HANDS])
-TOTALS: Wholes = np.array([total for total, _ in hands.COUNTS])
+KEYS: Wholes = np.array(list(hands.KEYS.values()))
+HELD: Wholes = np.array(hands.HAND_KEYS)[:, None] // KEYS % KEYS[1]
 AFTER_HIT: Wholes = np.array(hands.AFTER_HIT)
 
 # Runs of hands with one hard total, from 2 up. A hit always leads to a later run.
@@ -30,6 +30,7 @@ def _before_hit() -> Wholes:
 
 # The hand less one card of each value, or `BUST` if it holds none.
 _BEFORE_HIT = _before_hit()
+_ONES = np.ones(len(VALUES))
 
 _LARGEST_SHOE, _LONGEST_DRAW = 8 * 52, 32
 _FACTORS = np.arange(_LARGEST_SHOE + 1.0)[:, None] - np.arange(_LONGEST_DRAW)
@@ -40,10 +41,10 @@ FALLING: Floats = np.insert(np.cumprod(_FACTORS.clip(0), axis=1), 0, 1.0, axis=1
 def ways_to_reach(openings: Floats, hits: Flags) -> Floats:
     """In how many orders each hand can be dealt, given the two-card hands and which hands hit."""
     ways = openings.copy()
-    leaving = np.zeros(BUST + 1)
+    leaving = np.zeros((*ways.shape[:-1], BUST + 1))
     for level in LEVELS:
-        ways[level] += leaving[_BEFORE_HIT[level]].sum(axis=1)
-        leaving[level] = ways[level] * hits[level]
+        ways[..., level] += leaving.take(_BEFORE_HIT[level], axis=-1) @ _ONES
+        leaving[..., level] = ways[..., level] * hits[level]
     return ways
 
 

@@ -9,19 +9,17 @@ from upcard_blackjack.exact.arrays import (
     HELD,
     LEVELS,
     OPENINGS,
-    TOTALS,
     Flags,
     Floats,
     Wholes,
     ways_to_reach,
 )
-from upcard_blackjack.exact.dealer import NATURAL
-from upcard_blackjack.exact.situation import Situation, payout_per_stake
-from upcard_blackjack.exact.splits import matching_share, offers_after_split, split_sums
+from upcard_blackjack.exact.situation import Situation, payout_per_stake, situation_of
+from upcard_blackjack.exact.splits import matching_share, split_sums
 from upcard_blackjack.rules import Rules
 from upcard_blackjack.strategy.grid import IMPLIED_ROWS, TOTAL_ROWS, WISHES, Grid, Row, column_of
 from upcard_blackjack.strategy.hands import BUST, HANDS, VALUES, hand_number
-from upcard_blackjack.strategy.policy import Column, Policy, hits
+from upcard_blackjack.strategy.policy import Column, Policy, hits, may_hit
 
 # A rough worth of a split ignores resplits and the pair's other card. It settles the choice when it
 # is further than this from a tie, in stakes: so much in any shoe, and so much more over the decks.
@@ -33,8 +31,8 @@ _TIE_BREAK = 1e-9
 _PAIRS = {value: hand_number((value, value)) for value in VALUES}
 
 
-class _Worth:
-    """What each action returns for each hand, less any further stake, if the dealer has no natural.
+class Worth:
+    """What each action returns for each hand, less any further stake, if the round gets so far.
 
     Nothing is divided by the chance of that, which is the same for all of one hand's actions.
     """
@@ -43,18 +41,19 @@ class _Worth:
         self._situation = situation
         left = (situation.shoe - HELD).clip(0)
         self._draw_chance = left / left.sum(axis=1, keepdims=True)
-        odds = situation.dealer_odds[:, :NATURAL]
-        self._goes_on = odds.sum(axis=1)
+        self.may_hit: Flags = np.array(may_hit(situation.rules))
+        odds = situation.dealer_odds
+        self.goes_on = odds.sum(axis=1)
         stand = (odds * situation.payouts).sum(axis=1)
         # The worth of each hand as it will be played, and nothing for a bust.
         self.played = np.append(stand, 0.0)
         self.of = {
             "stand": stand,
             "hit": np.full(BUST, -np.inf),
-            "double": 2 * self._after_a_card(slice(BUST)) - self._goes_on,
-            "surrender": payout_per_stake(situation.rules, "surrender") * self._goes_on,
+            "double": 2 * self._after_a_card(slice(BUST)) - self.goes_on,
+            "surrender": payout_per_stake(situation.rules, "surrender") * self.goes_on,
         }
-        self.offers = situation.opening_offers()
+        self.offers = situation.opening_offers
         for action in ("double", "surrender"):
             is_offered = np.zeros(BUST, dtype=np.bool_)
             is_offered[[hand for hand in self.offers if action in self.offers[hand]]] = True
@@ -62,7 +61,8 @@ class _Worth:
 
     def value_hits(self, level: slice) -> None:
         """Every later level must be settled in `played` first."""
-        self.of["hit"][level] = np.where(TOTALS[level] < 21, self._after_a_card(level), -np.inf)
+        stand = self.of["stand"][level]
+        self.of["hit"][level] = np.where(self.may_hit[level], self._after_a_card(level), stand)
 
     def of_cell(self, cell: str, hands: Wholes) -> Floats:
         first, last = self.of[WISHES[cell][0]][hands], self.of[WISHES[cell][-1]][hands]
@@ -81,16 +81,16 @@ class _Worth:
             return rough
         chance = situation.order_chance[pair] * matching_share(situation, value, 2)
         net = split_sums(situation, column, later_hits, value).net
-        return float(net / chance + self._goes_on[pair])
+        return float(net / chance + self.goes_on[pair])
 
     def _roughly_of_split(self, value: int) -> float:
         alone = hand_number([value])
         best = [
             max(self.of[action][hand] for action in offers)
-            for hand, offers in offers_after_split(self._situation.rules, value).items()
+            for hand, offers in self._situation.offers_after_split(value).items()
         ]
-        net = (self._draw_chance[alone] * best).sum() - self._goes_on[alone]
-        return float(2 * net + self._goes_on[_PAIRS[value]])
+        net = (self._draw_chance[alone] * best).sum() - self.goes_on[alone]
+        return float(2 * net + self.goes_on[_PAIRS[value]])
 
     def _after_a_card(self, hands: slice) -> Floats:
         worth: Floats = (self._draw_chance[hands] * self.played[AFTER_HIT[hands]]).sum(axis=1)
@@ -100,11 +100,12 @@ class _Worth:
 def optimal_policy(rules: Rules) -> Policy:
     # It never insures: that needs over a third of the unseen cards to be tens, and a hand of two
     # cards from a fresh shoe leaves at most 16 in 49.
-    return Policy({up: _optimal_column(Situation(rules, up)) for up in VALUES})
+    return Policy({up: optimal_worth(situation_of(rules, up))[1] for up in VALUES})
 
 
-def _optimal_column(situation: Situation) -> Column:
-    worth = _Worth(situation)
+def optimal_worth(situation: Situation) -> tuple[Worth, Column, Flags]:
+    """What each action is worth under best play, that play, and which hands it hits."""
+    worth = Worth(situation)
     for level in reversed(LEVELS):
         worth.value_hits(level)
         worth.played[level] = np.maximum(worth.of["hit"][level], worth.of["stand"][level])
@@ -119,7 +120,7 @@ def _optimal_column(situation: Situation) -> Column:
     for value, pair in _PAIRS.items():
         split = worth.of_split(column, later_hits, value)
         column[pair] = _best_first({**choices[pair], "split": split})
-    return column
+    return worth, column, later_hits
 
 
 def _best_first(choice: dict[str, float]) -> tuple[str, ...]:
@@ -128,22 +129,22 @@ def _best_first(choice: dict[str, float]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16)
 def basic_grid(rules: Rules) -> Grid:
-    return Grid({up: _basic_cells(Situation(rules, up)) for up in VALUES})
+    return Grid({up: _basic_cells(situation_of(rules, up)) for up in VALUES})
 
 
 def _basic_cells(situation: Situation) -> dict[Row, str]:
-    worth = _Worth(situation)
-    every_order = ways_to_reach(OPENINGS, TOTALS < 21)
+    worth = Worth(situation)
+    every_order = ways_to_reach(OPENINGS, worth.may_hit)
     ways = every_order
     for _ in range(_PASSES):
         cells = _best_cells(worth, situation.order_chance * (ways + _TIE_BREAK * every_order))
         column = column_of(situation.rules, cells)
-        takes_card = np.array(hits(column))
+        takes_card = np.array(hits(situation.rules, column))
         for hand, offers in worth.offers.items():
             takes_card[hand] &= column[hand][0] not in offers - {"hit"}
         ways = ways_to_reach(OPENINGS, takes_card)
     splitting = column_of(situation.rules, cells | {Row("Pair", value): "P" for value in VALUES})
-    later_hits = np.array(hits(splitting))
+    later_hits = np.array(hits(situation.rules, splitting))
     for value, pair in _PAIRS.items():
         split = worth.of_split(splitting, later_hits, value)
         if split > max(worth.of[action][pair] for action in ("hit", "stand", "double")):
@@ -151,7 +152,7 @@ def _basic_cells(situation: Situation) -> dict[Row, str]:
     return cells
 
 
-def _best_cells(worth: _Worth, reached: Floats) -> dict[Row, str]:
+def _best_cells(worth: Worth, reached: Floats) -> dict[Row, str]:
     """The best cell of each row, short of splitting, for hands as likely as `reached` says."""
     cells = {}
     for level, rows in zip(reversed(LEVELS), reversed(_ROWS_BY_LEVEL), strict=True):
@@ -162,7 +163,7 @@ def _best_cells(worth: _Worth, reached: Floats) -> dict[Row, str]:
     return cells
 
 
-def _best_cell(worth: _Worth, hands: Wholes, reached: Floats) -> str:
+def _best_cell(worth: Worth, hands: Wholes, reached: Floats) -> str:
     def score(cell: str) -> float:
         if_refused = worth.of[WISHES[cell][-1]][hands]
         return float((reached * (worth.of_cell(cell, hands) + _TIE_BREAK * if_refused)).sum())

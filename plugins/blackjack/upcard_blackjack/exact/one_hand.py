@@ -1,37 +1,54 @@
-"""What a single hand wins or loses under a fixed strategy."""
+"""How a single hand ends under a fixed strategy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from upcard_blackjack.exact.arrays import AFTER_HIT, HELD, Flags, Floats, Wholes, ways_to_reach
-from upcard_blackjack.exact.dealer import NATURAL
-from upcard_blackjack.exact.situation import Situation, payout_per_stake
+from upcard_blackjack.exact.situation import SHOWDOWNS, Situation, payout_per_stake
+from upcard_blackjack.rules import Rules
 from upcard_blackjack.strategy.hands import BUST
 
-POWERS = np.arange(3)
+
+class HandResult(NamedTuple):
+    outcome: str
+    stakes: int = 1
+
+    def net(self, rules: Rules) -> float:
+        return self.stakes * (payout_per_stake(rules, self.outcome) - 1)
 
 
-def moments(
+# In the order of every axis of them.
+RESULTS = (
+    *(HandResult(outcome, stakes) for stakes in (1, 2) for outcome in (*SHOWDOWNS, "bust")),
+    HandResult("surrender"),
+)
+_MOVES = ("stand", "hit", "double", "surrender")
+
+
+def result_chances(
     situation: Situation,
     first_moves: Mapping[int, str],
     later_hits: Flags,
-    openings: Sequence[Floats],
+    openings: Floats,
     beside: Wholes,
 ) -> Floats:
-    """Sums of chance times net result to the powers 0, 1 and 2, if the dealer has no natural.
+    """The joint chance of each result and each of the dealer's endings, if the hand is played.
 
-    Each of `openings` weighs the two-card hands that play starts from. The axes of the answer are
-    the rows of `beside`, the openings, the powers, the `_factors` and the dealer's endings.
+    Each row of `openings` weighs the two-card hands that play starts from. The axes of the answer
+    are the rows of `beside`, the openings, the `_factors`, the dealer's endings and the results.
     """
     moves = np.where(later_hits, 1, 0)
     moves[list(first_moves)] = [_MOVES.index(move) for move in first_moves.values()]
-    weights = np.array([_weights(opening, moves) for opening in openings])
+    weights = _weights(openings, moves)
     hands = np.flatnonzero(weights.any(axis=(0, 1)))
-    worth = np.einsum("okh,kphd->ophd", weights[:, :, hands], _worth(situation, hands))
-    terms = np.einsum("ophd,bhd->bopdh", worth, situation.chances(hands, beside))
-    sums: Floats = np.einsum("bopdh,fh->bopfd", terms, _factors(situation, hands))
-    return sums
+    weighted = weights[:, :, None, hands] * _factors(situation, hands)
+    fares = np.eye(len(SHOWDOWNS))[situation.showdowns[hands]]
+    chances = situation.chances(hands, beside)[..., None] * fares[:, None]
+    sums = np.tensordot(weighted, chances, axes=1)
+    by_result = np.tensordot(sums, _SHARES, axes=([0, -1], [0, 1]))
+    return by_result.transpose(2, 0, 1, 3, 4)
 
 
 def _factors(situation: Situation, hands: Wholes) -> Floats:
@@ -45,29 +62,36 @@ def _factors(situation: Situation, hands: Wholes) -> Floats:
     return np.vstack([np.ones(len(hands)), surplus])
 
 
-_MOVES = ("stand", "hit", "double", "surrender")
-
-
-def _weights(opening: Floats, moves: Wholes) -> list[Floats]:
+def _weights(openings: Floats, moves: Wholes) -> Floats:
     """The ways each hand is opened, doubled, surrendered, stood on and dealt to a double."""
     stands, hits, doubles, surrenders = (moves == move for move in range(len(_MOVES)))
-    ways = ways_to_reach(opening, hits)
-    doubled = opening * doubles
-    after_double = np.bincount(AFTER_HIT.ravel(), np.repeat(doubled, AFTER_HIT.shape[1]), BUST + 1)
-    drawn = after_double[:BUST].astype(np.float64)
-    return [opening - doubled, doubled, opening * surrenders, ways * stands, drawn]
+    doubled = openings * doubles
+    drawn = np.zeros((len(openings), BUST + 1))
+    for hand in np.flatnonzero(doubled.any(axis=0)):
+        drawn[:, AFTER_HIT[hand]] += doubled[:, hand, None]
+    stood = ways_to_reach(openings, hits) * stands
+    return np.array([openings - doubled, doubled, openings * surrenders, stood, drawn[:, :BUST]])
 
 
-def _worth(situation: Situation, hands: Wholes) -> Floats:
-    """What each kind of `_weights` adds to each power.
+def _shares() -> Floats:
+    """What each kind of `_weights` adds to each result, by how the hand would fare if it stood.
 
-    Every hand is first counted as lost, and one that survives then puts that right. So the many
+    Every hand is first counted as bust, and one that survives then puts that right. So the many
     ways to bust need never be listed.
     """
-    powers = POWERS[:, None, None]
-    lost = np.full((len(hands), NATURAL), -1.0)
-    stood = lost + situation.payouts[hands]
-    surrendered = lost + payout_per_stake(situation.rules, "surrender")
-    single = [lost**powers, surrendered**powers - lost**powers, stood**powers - lost**powers]
-    twice = 2.0**powers
-    return np.array([single[0], twice * single[0], single[1], single[2], twice * single[2]])
+    result = dict(zip(RESULTS, np.eye(len(RESULTS)), strict=True))
+    bust, doubled_bust = result[HandResult("bust")], result[HandResult("bust", 2)]
+    by_showdown = [
+        [
+            bust,
+            doubled_bust,
+            result[HandResult("surrender")] - bust,
+            result[HandResult(outcome)] - bust,
+            result[HandResult(outcome, 2)] - doubled_bust,
+        ]
+        for outcome in SHOWDOWNS
+    ]
+    return np.array(by_showdown).swapaxes(0, 1)
+
+
+_SHARES = _shares()

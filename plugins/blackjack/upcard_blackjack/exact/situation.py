@@ -1,49 +1,93 @@
 """One up-card under one set of rules: the chances of the cards, and what each result is worth."""
 
+from functools import cached_property, lru_cache
+
 import numpy as np
 
-from upcard_blackjack.engine import compare, returns
-from upcard_blackjack.exact.arrays import FALLING, HELD, TOTALS, Floats, Wholes
-from upcard_blackjack.exact.dealer import FINAL_TOTALS, NATURAL, dealer_odds
+from upcard_blackjack import steps
+from upcard_blackjack.exact.arrays import FALLING, HELD, Floats, Wholes
+from upcard_blackjack.exact.dealer import FINALS, NATURAL, dealer_odds
+from upcard_blackjack.legality import choices
 from upcard_blackjack.rules import Rules
-from upcard_blackjack.strategy.hands import HANDS, TWO_CARD_HANDS, card_of, offered
+from upcard_blackjack.strategy.hands import (
+    TWO_CARD_HANDS,
+    VALUES,
+    ask_of_every_hand,
+    card_of,
+    cards_of,
+    hand_number,
+)
 
 # So large that the fractions of a minor unit that the engine drops are beyond a float's precision.
 STAKE = 10**18
+# How a hand that stands can fare, in the order of every axis of them.
+SHOWDOWNS = ("loss", "push", "win")
 
 
 def payout_per_stake(rules: Rules, outcome: str) -> float:
-    return returns(rules, outcome, STAKE)[0] / STAKE
+    return steps.returns(rules, outcome, STAKE)[0] / STAKE
 
 
 class Situation:
-    def __init__(self, rules: Rules, up: int) -> None:
+    """`removed` is the value of a card that the shoe lacks."""
+
+    def __init__(self, rules: Rules, up: int, removed: int | None = None) -> None:
         self.rules = rules
-        self._dealer = dealer_odds(rules, up)
-        self.shoe = self._dealer.shoe
         self.up = up
-        # For each hand: the chance of its cards in one given order, and of each dealer's ending.
+        self._dealer = dealer_odds(rules, up, removed)
+        self.shoe = self._dealer.shoe
+        # The dealer's endings that let the hands be played.
+        self._live = np.ones(len(FINALS))
+        self._live[NATURAL] = not rules.peeks_under(card_of(up))
+        # For each hand: the chance of its cards in one given order, of each ending with the hands
+        # played, and of a natural that ends the round before they are.
         self.order_chance = self._order_chance(HELD)
-        self.dealer_odds = self._dealer.by_hand
-        paid = {outcome: payout_per_stake(rules, outcome) for outcome in ("win", "push", "loss")}
-        by_total = [[paid[compare(mine, theirs)] for theirs in FINAL_TOTALS] for mine in range(22)]
-        # What each hand returns if it stands, against each ending but a natural.
-        self.payouts: Floats = np.array(by_total)[TOTALS]
+        self.dealer_odds: Floats = self._dealer.by_hand * self._live
+        self.peeked_natural: Floats = self._dealer.by_hand[:, NATURAL] * (1 - self._live[NATURAL])
+        # How each hand fares if it stands, and what it then returns, against each ending.
+        self.showdowns = _showdowns(rules.charlie)
+        paid = np.array([payout_per_stake(rules, outcome) for outcome in SHOWDOWNS])
+        self.payouts: Floats = paid[self.showdowns]
 
     def chances(self, hands: Wholes, beside: Wholes) -> Floats:
-        """The joint chance of each hand, of the cards `beside` it and of each ending but a natural.
+        """The joint chance of each hand, of the cards `beside` it and of each of `dealer_odds`.
 
-        The cards come in one given order. The axes are the rows of `beside`, hands and endings.
+        The cards come in one given order. The axes are hands, the rows of `beside` and endings.
         """
-        removed = (beside[:, None] + HELD[hands]).reshape(-1, len(self.shoe))
-        odds = self._dealer.given(removed) if beside.any() else self.dealer_odds[hands]
-        joint = self._order_chance(removed)[:, None] * odds[:, :NATURAL]
-        return joint.reshape(len(beside), len(hands), NATURAL)
+        removed = (HELD[hands, None] + beside).reshape(-1, len(self.shoe))
+        joint = self._order_chance(removed)[:, None] * self._dealer.given(removed) * self._live
+        return joint.reshape(len(hands), len(beside), len(FINALS))
 
+    @cached_property
     def opening_offers(self) -> dict[int, frozenset[str]]:
-        return {hand: offered(self.rules, *map(card_of, HANDS[hand]), 1) for hand in TWO_CARD_HANDS}
+        up = card_of(self.up)
+        return {hand: choices(self.rules, cards_of(hand), 1, up) for hand in TWO_CARD_HANDS}
+
+    def offers_after_split(self, value: int) -> dict[int, frozenset[str]]:
+        """The hands that a split card can become, and their choices other than to split again."""
+        rules, card, up = self.rules, card_of(value), card_of(self.up)
+        return {
+            hand_number((value, second)): choices(
+                rules, (card, card_of(second)), rules.max_hands, up
+            )
+            for second in VALUES
+        }
 
     def _order_chance(self, removed: Wholes) -> Floats:
         ways = FALLING[self.shoe, removed].prod(axis=1)
         chance: Floats = ways / FALLING[self.shoe.sum(), removed.sum(axis=1)]
         return chance
+
+
+situation_of = lru_cache(maxsize=len(VALUES))(Situation)
+
+
+@lru_cache(maxsize=4)
+def _showdowns(charlie: int) -> Wholes:
+    """A natural is never played, so two cards that make 21 here come of a split."""
+    finals = ask_of_every_hand(lambda cards: steps.final(cards, is_split=True, charlie=charlie))
+    rows = {
+        mine: [SHOWDOWNS.index(steps.outcome(mine, dealers)) for dealers in FINALS]
+        for mine in set(finals)
+    }
+    return np.array([rows[mine] for mine in finals])

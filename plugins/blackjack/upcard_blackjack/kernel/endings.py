@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from upcard import Money
-from upcard_blackjack.engine import insurance, returns
 from upcard_blackjack.rules import Rules
+from upcard_blackjack.steps import insurance, returns
 
 
 class HandEnding(NamedTuple):

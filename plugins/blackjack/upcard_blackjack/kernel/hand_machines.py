@@ -3,17 +3,18 @@
 from typing import NamedTuple, TypeAlias
 
 from upcard import Card
-from upcard_blackjack.engine import compare
+from upcard_blackjack.legality import choices
 from upcard_blackjack.rules import Rules
 from upcard_blackjack.state import count_pips
+from upcard_blackjack.steps import Final, outcome
 from upcard_blackjack.strategy.hands import (
     ACE,
     AFTER_HIT,
     BUST,
     COUNTS,
     VALUES,
+    card_of,
     number_of,
-    offered,
 )
 from upcard_blackjack.strategy.policy import Policy, choose, hits
 
@@ -27,7 +28,8 @@ class Finished(NamedTuple):
     """Given if the dealer's cards can make no difference."""
 
     def against(self, dealer_total: int) -> str:
-        return self.outcome or compare(self.total, dealer_total)
+        dealers = Final("bust") if dealer_total > 21 else Final("total", dealer_total)
+        return self.outcome or outcome(Final("total", self.total), dealers)
 
 
 class Drawing(NamedTuple):
@@ -48,13 +50,16 @@ class PlayerMachine:
         self._rules = rules
         self._policy = policy
         self._numbers: dict[Node, int] = {}
-        self._hits = {up: hits(column) for up, column in policy.columns.items()}
+        self._hits = {up: hits(rules, column) for up, column in policy.columns.items()}
         self._later: dict[int, list[int | None]] = {up: [None] * (BUST + 1) for up in VALUES}
 
     def opening(self, up: int, first: Card, second: Card, hands: int) -> int | None:
         """The node of a hand of two cards that is one of `hands`, or None if it is split."""
         hand = number_of((first, second))
-        action = choose(self._policy.columns[up][hand], offered(self._rules, first, second, hands))
+        action = choose(
+            self._policy.columns[up][hand],
+            choices(self._rules, (first, second), hands, card_of(up)),
+        )
         if action == "split":
             return None
         if action == "hit":

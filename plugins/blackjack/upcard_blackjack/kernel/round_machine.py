@@ -5,7 +5,6 @@ from typing import NamedTuple, TypeAlias
 
 from upcard import Card
 from upcard.cards import PIPS, RANKS
-from upcard_blackjack.engine import outcome_at_deal
 from upcard_blackjack.kernel.endings import Ending, HandEnding
 from upcard_blackjack.kernel.hand_machines import DealerHand, Drawing, PlayerMachine
 from upcard_blackjack.rules import Rules
@@ -83,7 +82,8 @@ class RoundMachine:
         dealer = DealerHand().after(up).after(hole)
         insured = self._insures and up == ACE
         naturals = hand is None, dealer.total == 21
-        if outcome := outcome_at_deal(*naturals):
+        if any(naturals):
+            outcome = "push" if all(naturals) else "blackjack" if hand is None else "loss"
             return Ending((HandEnding(outcome),), insured, *naturals)
         if isinstance(hand, str):
             return Splitting(up, hand, dealer, insured)

@@ -5,8 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from upcard.cards import DECK, PIPS, SUITS
-from upcard_blackjack.engine import CARDS_IN_A_DEAL
+from upcard.cards import PIPS, SUITS
 from upcard_blackjack.kernel import compiled
 from upcard_blackjack.kernel.compiled import DIGITS, FIRST_OPEN, FIRST_SPLIT, NONE, ROW, Cells
 from upcard_blackjack.kernel.endings import SPLIT_HAND_ENDINGS, Ending, HandEnding, split_ending
@@ -49,9 +48,7 @@ class Tables:
             digits=np.array([_digit_row(node) for node in nodes], dtype=np.uint8),
             ending_count=_FIRST_ENDING + len(self._endings),
             copies=len(SUITS) * rules.decks,
-            fewest_to_deal=CARDS_IN_A_DEAL
-            if rules.shuffle == "when_low"
-            else len(DECK) * rules.decks,
+            fewest_to_deal=rules.fewest_to_deal,
         )
 
     def ending(self, number: int) -> Ending:

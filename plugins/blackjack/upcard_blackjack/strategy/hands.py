@@ -1,13 +1,13 @@
 """Every hand that has not bust, numbered. Suits and the order of its cards make no difference."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
-from upcard import Card, IllegalMove
+from upcard import Card
 from upcard.cards import PIPS, RANKS
-from upcard_blackjack import legality
-from upcard_blackjack.rules import Rules
-from upcard_blackjack.state import Hand, State, count_pips, total
+from upcard_blackjack.state import count_pips
+
+AnswerT = TypeVar("AnswerT")
 
 VALUES = range(1, 11)
 ACE, TEN = 1, 10
@@ -26,18 +26,18 @@ HANDS = [hand for hard in range(22) for hand in _adding_up_to(hard)]
 COUNTS = [count_pips(sum(hand), ACE in hand) for hand in HANDS]
 TWO_CARD_HANDS = [number for number, hand in enumerate(HANDS) if len(hand) == 2]
 BUST = len(HANDS)
-_NUMBERS = {hand: number for number, hand in enumerate(HANDS)}
+
+# A hand's key is the sum of its cards' keys: five bits for how many it holds of each value.
+KEYS = {value: 32 ** (value - 1) for value in VALUES}
+HAND_KEYS = [sum(map(KEYS.__getitem__, hand)) for hand in HANDS]
+_NUMBERS = {key: number for number, key in enumerate(HAND_KEYS)}
+
+# The hand that each hand becomes with one more card, by that card's value less one.
+AFTER_HIT = [[_NUMBERS.get(hand + card, BUST) for card in KEYS.values()] for hand in HAND_KEYS]
 
 
 def hand_number(values: Iterable[int]) -> int:
-    return _NUMBERS.get(tuple(sorted(values)), BUST)
-
-
-# The hand that each hand becomes with one more card, by that card's value less one.
-AFTER_HIT = [
-    [hand_number((*hand, value)) if hard + value <= 21 else BUST for value in VALUES]
-    for hand, hard in zip(HANDS, map(sum, HANDS), strict=True)
-]
+    return _NUMBERS.get(sum(map(KEYS.__getitem__, values)), BUST)
 
 
 def card_of(value: int) -> Card:
@@ -48,20 +48,15 @@ def number_of(cards: Iterable[Card]) -> int:
     return hand_number(PIPS[card] for card in cards)
 
 
-@lru_cache(maxsize=4096)
-def offered(rules: Rules, first: Card, second: Card, hands: int) -> frozenset[str]:
-    """What the engine allows a hand of two cards, when the player holds `hands` hands in all."""
-    cards = [first, second]
-    if total(cards) == 21 or (hands > 1 and rules.split_ends_hands(first)):
-        return frozenset({"stand"})
-    state = State(stake=1, shoe=[], hands=[Hand(cards, 1)] * hands, dealer=[])
-    actions = ("hit", "stand", "double", "split", "surrender")
-    return frozenset(action for action in actions if _is_legal(rules, state, action))
+def cards_of(hand: int) -> list[Card]:
+    return [card_of(value) for value in HANDS[hand]]
 
 
-def _is_legal(rules: Rules, state: State, action: str) -> bool:
-    try:
-        legality.cost(rules, state, action)
-    except IllegalMove:
-        return False
-    return True
+def ask_of_every_hand(question: Callable[[list[Card]], AnswerT]) -> list[AnswerT]:
+    """For a question that the total, its softness and the number of cards settle."""
+    answers = {shape: question(cards_of(hand)) for shape, hand in _EXAMPLES.items()}
+    return [answers[shape] for shape in _SHAPES]
+
+
+_SHAPES = [(*count, len(hand)) for count, hand in zip(COUNTS, HANDS, strict=True)]
+_EXAMPLES = {shape: hand for hand, shape in enumerate(_SHAPES)}

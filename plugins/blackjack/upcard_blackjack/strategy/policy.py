@@ -2,12 +2,15 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 from upcard import JsonObject, Move
 from upcard.cards import PIPS
 from upcard.moves import Offers
-from upcard_blackjack.strategy.hands import COUNTS, number_of
+from upcard_blackjack.rules import Rules
+from upcard_blackjack.steps import takes_no_card
+from upcard_blackjack.strategy.hands import ask_of_every_hand, number_of
 
 # Actions, the most wanted first.
 Wishes: TypeAlias = tuple[str, ...]
@@ -25,12 +28,17 @@ def choose(wishes: Wishes, offers: Container[str]) -> str:
     return "stand"
 
 
-def hits(column: Column) -> list[bool]:
+@lru_cache(maxsize=16)
+def may_hit(rules: Rules) -> Sequence[bool]:
+    return ask_of_every_hand(
+        lambda cards: len(cards) < 2 or not takes_no_card(rules, cards, is_split=False)
+    )
+
+
+def hits(rules: Rules, column: Column) -> list[bool]:
     """Which hands take a card when their only choice is to hit or to stand."""
     is_hit = {wishes: choose(wishes, _HIT_OR_STAND) == "hit" for wishes in set(column)}
-    return [
-        total < 21 and is_hit[wishes] for wishes, (total, _) in zip(column, COUNTS, strict=True)
-    ]
+    return [may and is_hit[wishes] for wishes, may in zip(column, may_hit(rules), strict=True)]
 
 
 @dataclass(frozen=True, slots=True)
