@@ -73,11 +73,20 @@ class _Terminal:
             raise BadInput(f"{table['title']} is not offered in {currency}.")
         self._decimals = platform.call("GET", "/v1/config")["currencies"][currency]["decimals"]
         self._limits = table["stakes"][currency]
+        self._spots = {
+            spot["id"]: spot["stakes"][currency]
+            for spot in table.get("spots", ())
+            if currency in spot["stakes"]
+        }
         self._stake = self._me["last_stakes"].get(table["id"], self._limits["min"])
+        self._bets = {} if len(self._spots) < 2 else {next(iter(self._spots)): self._limits["min"]}
 
     def run(self) -> None:
         typer.echo(f"{self._table['title']}. {self._table['description']}")
         typer.echo(f"Balance {self._money(self._me['balance'])} {self._me['currency']}. q leaves.")
+        if self._bets:
+            spots = (f"{name} ({self._range(limits)})" for name, limits in self._spots.items())
+            typer.echo(f"Bet SPOT=AMOUNT on any of {', '.join(spots)}.")
         for waiting in self._me["open_rounds"]:
             if waiting["table"] == self._table["id"]:
                 typer.echo("Game in progress.")
@@ -91,11 +100,15 @@ class _Terminal:
     def _start(self) -> JsonObject:
         if not self._limits["max"]:
             _ask("\nEnter deals: ")
+        elif self._bets:
+            last = " ".join(f"{name}={self._money(bet)}" for name, bet in self._bets.items())
+            if typed := _ask(f"\nBets [{last}]: "):
+                self._bets = self._read_bets(typed)
         elif typed := _ask(f"\nStake [{self._money(self._stake)}]: "):
-            self._stake = self._minor_units(typed)
+            self._stake = self._minor_units(typed, self._limits, "a stake")
         body = {
             "table": self._table["id"],
-            "stake": self._stake,
+            **({"bets": self._bets} if self._bets else {"stake": self._stake}),
             "client_seed": secrets.token_hex(8),
         }
         key = {"Idempotency-Key": secrets.token_hex(16)}
@@ -116,9 +129,14 @@ class _Terminal:
                 typer.echo(str(error))
                 round = self._read(round["id"])
         self._show(round)
+        if self._bets:
+            for name, result in (round["results"] or {}).items():
+                typer.echo(f"  {name}: {self._staked_and_paid(result).lower()}")
         score = "" if round["score"] is None else f"Score {round['score']}. "
-        money = f"Staked {self._money(round['staked'])}, paid {self._money(round['payout'])}."
-        typer.echo(f"{score}{money} Balance {self._money(round['balance'])}.")
+        balance = round["balance"]
+        if balance is None:
+            balance = self._platform.call("GET", "/v1/me")["balance"]
+        typer.echo(f"{score}{self._staked_and_paid(round)}. Balance {self._money(balance)}.")
 
     def _move(self, round: JsonObject) -> JsonObject:
         offers = [
@@ -153,13 +171,33 @@ class _Terminal:
     def _money(self, amount: int | None) -> str:
         return "unknown" if amount is None else f"{Decimal(amount).scaleb(-self._decimals):f}"
 
-    def _minor_units(self, typed: str) -> int:
+    def _staked_and_paid(self, result: JsonObject) -> str:
+        return f"Staked {self._money(result['staked'])}, paid {self._money(result['payout'])}"
+
+    def _range(self, limits: JsonObject) -> str:
+        return f"{self._money(limits['min'])} to {self._money(limits['max'])}"
+
+    def _read_bets(self, typed: str) -> dict[str, int]:
+        """An amount alone is on the first spot."""
+        bets: dict[str, int] = {}
+        for word in re.sub(r"\s*=\s*", "=", typed.lower()).replace(",", " ").split():
+            name, _, amount = word.rpartition("=")
+            if not name and word != typed:
+                raise BadInput(f"Name the spot for {amount}, and write amounts as 1000.50.")
+            name = _complete(name, list(self._spots)) if name else next(iter(self._spots))
+            if name not in self._spots:
+                raise BadInput(unknown_name("spot", name, self._spots))
+            if name in bets:
+                raise BadInput(f"{name} is given twice.")
+            bets[name] = self._minor_units(amount, self._spots[name], f"a bet on {name}")
+        return bets or self._bets
+
+    def _minor_units(self, typed: str, limits: JsonObject, what: str) -> int:
         amount = (
             Decimal(typed).scaleb(self._decimals) if re.fullmatch(r"\d+(\.\d+)?", typed) else None
         )
-        if amount is None or not self._limits["min"] <= amount <= self._limits["max"] or amount % 1:
-            lowest, highest = (self._money(self._limits[end]) for end in ("min", "max"))
-            raise BadInput(f"Type a stake from {lowest} to {highest}.")
+        if amount is None or not limits["min"] <= amount <= limits["max"] or amount % 1:
+            raise BadInput(f"Type {what} from {self._range(limits)}.")
         return int(amount)
 
 
@@ -170,8 +208,8 @@ def _ask(prompt: str) -> str:
     return typed
 
 
-def _complete(typed: str, actions: list[str]) -> str:
-    matches = [action for action in actions if action.startswith(typed)]
-    if typed not in actions and len(matches) > 1:
+def _complete(typed: str, names: list[str]) -> str:
+    matches = [name for name in names if name.startswith(typed)]
+    if typed not in names and len(matches) > 1:
         raise BadInput(f"{typed} could be {' or '.join(matches)}.")
     return matches[0] if len(matches) == 1 else typed
