@@ -1,6 +1,7 @@
 """The commands that check a file or the books."""
 
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +9,10 @@ import typer
 
 from upcard import proof
 from upcard.discovery import discover
-from upcard.errors import BadInput
+from upcard.errors import BadInput, PluginFault
 from upcard.moves import JsonObject
+from upcard.returns import why_shut
+from upcard.tables import StakeLimits, Table
 from upcard.text import decode
 from upcard_cli import options, output, remote
 from upcard_cli.options import DataDirOption, JsonOption
@@ -24,14 +27,15 @@ config_app = typer.Typer(help="Work with tables files.", no_args_is_help=True)
 
 @config_app.command("check")
 def check_config(file: Path) -> None:
-    """Read a tables file as the platform would, and list its tables."""
+    """Read a tables file as the platform would, list its tables, and say which will stay shut."""
     config = options.config(file)
     rows = [
         {
             "table": table.id,
             "game": table.game.id,
             "title": table.title,
-            "stakes": ", ".join(f"{code} {it.min}-{it.max}" for code, it in table.stakes.items()),
+            "stakes": _ranges(table.stakes),
+            "side stakes": _ranges(table.side_stakes) or None,
             "rules": table.rules_hash,
         }
         for table in config.tables.values()
@@ -40,7 +44,28 @@ def check_config(file: Path) -> None:
     currencies = ", ".join(
         f"{code} ({places} decimals)" for code, places in config.currencies.items()
     )
-    typer.echo(f"\nValid: {len(rows)} tables, in {currencies}.")
+    typer.echo(f"\nValid: {_counted(len(rows), 'table')}, in {currencies}.")
+    for table in config.tables.values():
+        for currency, reason in _shut_currencies(table).items():
+            typer.echo(output.plain(f"{table.id} will stay shut in {currency}. {reason}"))
+
+
+def _ranges(stakes: Mapping[str, StakeLimits]) -> str:
+    return ", ".join(f"{code} {limits.min}-{limits.max}" for code, limits in stakes.items())
+
+
+def _shut_currencies(table: Table) -> dict[str, str]:
+    """Computes the table's return only if some currency waits on it."""
+    waiting = [currency for currency in table.stakes if why_shut(table, currency, {})]
+    if not waiting:
+        return {}
+    from upcard.simulation.advertise import advertised_return
+
+    try:
+        advertised = advertised_return(table)
+    except (PluginFault, BadInput) as error:
+        return dict.fromkeys(waiting, f"Its return cannot be computed: {error}")
+    return {code: reason for code in waiting if (reason := why_shut(table, code, advertised))}
 
 
 def verify(

@@ -1,6 +1,37 @@
 import pytest
 
-from upcard_cli.checking import summary
+from upcard_cli.checking import check_config, summary
+
+ONE_TABLE = """
+currencies.EUR.decimals = 2
+games.blackjack.enabled = false
+tables.grid21.enabled = false
+tables.grid21-prize.allow_player_edge = true
+tables.grid21-prize.stakes.EUR = { min = 100, max = 500 }
+"""
+REAL_MONEY = """
+currencies.EUR.decimals = 2
+tables.classic.stakes.EUR = { min = 100, max = 500 }
+tables.parlour-hard.stakes.EUR = { min = 100, max = 500 }
+"""
+
+
+def checked(text, tmp_path, capsys):
+    (tmp_path / "tables.toml").write_text(text)
+    check_config(tmp_path / "tables.toml")
+    return capsys.readouterr().out
+
+
+def test_one_table_is_counted_in_the_singular(tmp_path, capsys):
+    assert checked(ONE_TABLE, tmp_path, capsys).endswith(
+        "Valid: 1 table, in CHIP (2 decimals), EUR (2 decimals).\n"
+    )
+
+
+def test_config_check_says_which_tables_will_stay_shut_and_why(tmp_path, capsys):
+    [shut] = [line for line in checked(REAL_MONEY, tmp_path, capsys).split("\n") if "shut" in line]
+    assert shut.startswith("parlour-hard will stay shut in EUR. ")
+    assert "play currency only" in shut
 
 
 @pytest.mark.parametrize(

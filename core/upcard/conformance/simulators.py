@@ -34,7 +34,7 @@ def load_strategy(probe: Probe, name: str) -> Strategy:
 
 
 def play_round(probe: Probe, strategy: Strategy, bets: Bets, stream: Stream) -> tuple[int, Result]:
-    player = EnginePlayer(probe.game, probe.rules, strategy, sum(bets.values()), chunk_rounds=1)
+    player = EnginePlayer(probe.game, probe.rules, strategy, sum(bets.values()), 1, bets)
     with crashes_as("strategies", "the strategy"):
         try:
             return player.play_round(stream)
@@ -44,7 +44,7 @@ def play_round(probe: Probe, strategy: Strategy, bets: Bets, stream: Stream) -> 
 
 
 def check_simulators(probe: Probe, seed: str, steps: int) -> None:
-    bets = {probe.call("spots")[0].id: _STAKE}
+    bets = {spot.id: _STAKE + 2 * place for place, spot in enumerate(probe.call("spots"))}
     for name in _strategy_names(probe.game, seed):
         with at(f"strategy {name}"):
             strategy = load_strategy(probe, name)
