@@ -11,6 +11,19 @@
       callback();
     }, delay / HURRY);
 
+  // Presses are as far apart as the hurry makes them, unless a test sets their time.
+  Object.defineProperty(Event.prototype, "timeStamp", {
+    get: () => window.pressMs ?? HURRY * performance.now(),
+  });
+
+  // A screen refreshes itself when a test says that its time has come, and not in between.
+  const repeat = window.setInterval;
+  const slowTimers = [];
+  window.setInterval = (callback, delay) =>
+    delay < 10_000 ? repeat(callback, delay) : -slowTimers.push(callback);
+  window.clearInterval = (id) => (id < 0 ? delete slowTimers[-id - 1] : clearTimeout(id));
+  window.passTenSeconds = () => Promise.all(slowTimers.map((callback) => callback()));
+
   const text = (selector, within = document) => within.querySelector(selector)?.textContent ?? "";
   const hand = (element) => ({
     cards: [...element.querySelectorAll(".card")].map((card) => card.dataset.card ?? "??").join(" "),

@@ -45,7 +45,7 @@ def test_the_panel_shows_what_each_total_returns(sit):
 def test_stopping_in_a_round_hands_the_turn_back(sit):
     seat = sit()
     held = []
-    seat.page.route("**/actions", lambda route: held.append(route), times=1)
+    seat.page.route("**/actions*", lambda route: held.append(route), times=1)
     start(seat, ["2S TH 3D 7C 4H"])
     seat.until(lambda: held)
     seat.press("Stop autoplay")

@@ -97,7 +97,7 @@ def test_picking_follows_the_rules_without_asking_the_server(sit):
     expect(seat.message).to_have_text("21!")
     click(seat, 2, 1, 0)
     expect(seat.message).to_have_text("Already found")
-    seat.press("End grid")
+    seat.press("End grid", "Give it up")
     expect(seat.message).to_have_text("Grid ended")
     assert seat.rounds[0]["view"]["found"] == [[0, 1, 2]]
 
@@ -106,7 +106,7 @@ def test_dragged_and_typed_claims_queue_with_one_in_flight(sit):
     seat = sit("grid21")
     start(seat)
     held = []
-    seat.page.route("**/actions", lambda route: held.append(route))
+    seat.page.route("**/actions*", lambda route: held.append(route))
     for key in ("Enter", "ArrowRight", "Enter", "ArrowRight", "Space"):
         seat.page.keyboard.press(key)
     for place, number in enumerate((3, 6, 9)):
@@ -116,7 +116,8 @@ def test_dragged_and_typed_claims_queue_with_one_in_flight(sit):
             seat.page.mouse.down()
     seat.page.mouse.up()
     click(seat, 7, 11)
-    expect(seat.figure("score")).to_have_text("5")
+    expect(seat.page.locator(".g21-list .unconfirmed")).to_have_count(3)
+    expect(seat.figure("score")).to_have_text("0")
     for sent in range(1, 4):
         seat.until(lambda sent=sent: len(held) >= sent)
         assert len(held) == sent

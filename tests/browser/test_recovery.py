@@ -42,7 +42,7 @@ def test_a_request_whose_reply_is_dropped_is_sent_again_and_paid_for_once(sit):
         route.abort()
 
     seat.page.route("**/v1/rounds", drop_reply, times=1)
-    seat.page.route("**/actions", drop_reply, times=1)
+    seat.page.route("**/actions*", drop_reply, times=1)
     seat.decks.append("8S 9H 8D 8C TS 3D")
     seat.deal("8S 9H 8D 8C TS 3D")
     seat.wait_for_turn()

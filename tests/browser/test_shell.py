@@ -22,7 +22,9 @@ def test_an_operators_link_plays_that_account_in_its_currency(open_page, platfor
     player = platform.player(balance=123_450, currency="EUR")
     page = open_page(f"{platform.url}/#token={player.token}")
     expect(page.locator("#balance")).to_have_text("1,234.50 EUR")
-    expect(page.locator("[data-table=classic]")).to_contain_text("Not open in EUR")
+    expect(page.locator("[data-table=classic]")).to_have_count(0)
+    page.goto(f"{platform.url}/#/tables/classic")
+    expect(page.locator(".hint")).to_have_text("This table is not played in EUR.")
     assert player.token not in page.url
 
 
@@ -113,7 +115,7 @@ def test_axe_finds_nothing_serious_at_the_grid(sit, axe):
     seat.press("Start")
     seat.page.locator("[data-cell='5']").click()
     assert axe(seat.page) == []
-    seat.press("End grid")
+    seat.press("End grid", "Give it up")
     expect(seat.page.get_by_text("Missed:")).to_be_visible()
     assert axe(seat.page) == []
 

@@ -20,15 +20,16 @@ export class Board {
       ),
     ),
   );
-  element = el("div", { class: "g21-board", role: "group", "aria-label": "Grid" }, ...this.#cells);
+  element = el(
+    "div",
+    { class: "g21-board", role: "group", "aria-label": "Grid", "data-rapid": true },
+    ...this.#cells,
+  );
   /** @type {number | null} The cell that a drag last came to. */
   #dragged = null;
 
-  /**
-   * @param {(cell: number, isDrag: boolean) => void} onPick
-   * @param {() => void} onClear
-   */
-  constructor(onPick, onClear) {
+  /** @param {(cell: number, isDrag: boolean) => void} onPick */
+  constructor(onPick) {
     this.#cells.forEach((button, cell) => {
       button.addEventListener(
         "pointerdown",
@@ -43,7 +44,6 @@ export class Board {
       const cell = this.#dragged === null ? -1 : this.#cellUnder(event);
       if (cell !== -1 && cell !== this.#dragged) onPick((this.#dragged = cell), true);
     });
-    this.element.addEventListener("keydown", (event) => event.key === "Escape" && onClear());
     rove(this.element, SIDE);
   }
 
@@ -64,8 +64,16 @@ export class Board {
     for (const button of this.#cells) setEnabled(button, canPick);
   }
 
+  get #current() {
+    return this.#cells.find((button) => button.tabIndex === 0);
+  }
+
+  offerFocus() {
+    offerFocus(this.#current);
+  }
+
   takeFocus() {
-    offerFocus(this.#cells.find((button) => button.tabIndex === 0));
+    this.#current?.focus({ preventScroll: true });
   }
 
   /** @param {number[]} cells */

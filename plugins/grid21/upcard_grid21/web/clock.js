@@ -1,5 +1,5 @@
 /** The countdown on screen. The server keeps the real time. */
-import { el } from "/web/kit.js";
+import { count, el } from "/web/kit.js";
 
 const TICK_MS = 100;
 const HURRY_MS = 10_000;
@@ -11,6 +11,8 @@ export class Clock {
     { class: "g21-clock", role: "timer", "aria-label": "Seconds left" },
     this.#figure,
   );
+  /** For a dialog that covers the clock. */
+  notice = el("p", { class: "g21-notice", role: "timer" });
   /** @type {number | null} Null while it is stopped. */
   #zeroAtMs = null;
   #fullMs = 1;
@@ -45,7 +47,10 @@ export class Clock {
 
   /** @param {number} remainingMs */
   #draw(remainingMs) {
-    this.#figure.textContent = String(Math.ceil(remainingMs / 1000));
+    const seconds = Math.ceil(remainingMs / 1000);
+    this.#figure.textContent = String(seconds);
+    this.notice.textContent =
+      this.#zeroAtMs === null ? "" : `The clock is running: ${count(seconds, "second")} left.`;
     this.element.style.setProperty("--left", String(remainingMs / this.#fullMs));
     this.element.classList.toggle("hurry", this.#zeroAtMs !== null && remainingMs <= HURRY_MS);
   }

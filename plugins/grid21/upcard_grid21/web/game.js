@@ -1,32 +1,30 @@
-/** Runs the table. Picking never waits: a hand counts on screen while its claim is on its way. */
+/** Runs the table. Picking never waits: a hand shows as unconfirmed while its claim is on its way. */
 /** @import { Frame, Host, JsonObject, Refusal, Round } from "/web/contract.js" */
 /** @import { View } from "./view.js" */
-import { button, el, offerFocus, setEnabled } from "/web/kit.js";
+import { askFirst, button, count, el, offerFocus, setEnabled } from "/web/kit.js";
 import { Board } from "./board.js";
+import { Claims } from "./claims.js";
 import { Clock } from "./clock.js";
-import { handKey, pick, pointsFor } from "./picking.js";
-import { HandList, Scoreboard } from "./scoreboard.js";
-import { levelWords, phaseWords, pickWords, resultWords } from "./words.js";
+import { handKey, pick } from "./picking.js";
+import { HandList, howToPlay, Scoreboard } from "./scoreboard.js";
+import { levelWords, phaseWords, pickWords, quittingWords, resultWords } from "./words.js";
 
-// Long enough that a double click on Next does not throw a grid away.
-const AFTER_DEAL_MS = 500;
+// The clock can end a game under the player's finger, where the deal button then appears.
+const AFTER_GAME_MS = 500;
 
 export class Game {
   /** @type {View | null} */
   #view = null;
   /** @type {number[]} */
   #picked = [];
-  /** @type {Set<number[]>} Claims that have not been answered yet. */
-  #claims = new Set();
+  /** @type {{close(): void} | undefined} The question whether to give up this grid. */
+  #question;
   /** @type {JsonObject | undefined} The event that ended the grid before, if Next cut it short. */
   #skipped;
   /** From pressing a button until the server's answer is on the table. */
   #isFrozen = false;
   #isCommanding = false;
-  #board = new Board(
-    (cell, isDrag) => this.#pick(cell, isDrag),
-    () => this.#clearSelection(),
-  );
+  #board = new Board((cell, isDrag) => this.#pick(cell, isDrag));
   #hands = new HandList();
   #pause = button({
     label: "Pause",
@@ -41,15 +39,26 @@ export class Game {
     kind: "primary",
     onPress: () => this.#command("resume"),
   });
-  #end = button({ label: "End grid", onPress: () => this.#command("end") });
+  #clear = button({ label: "Clear", key: "Escape", onPress: () => this.#clearSelection() });
+  #end = button({ label: "End grid", onPress: () => this.#leaveGrid("end") });
   #next = button({
     label: "Next",
     icon: "forward",
     key: "N",
-    onPress: () => this.#command("next"),
+    onPress: () => this.#leaveGrid("next"),
   });
-  #buttons = el("div", { class: "g21-moves" }, this.#pause, this.#resume, this.#end, this.#next);
+  #buttons = el(
+    "div",
+    { class: "g21-moves" },
+    this.#pause,
+    this.#resume,
+    this.#clear,
+    this.#end,
+    this.#next,
+  );
+  pages = [{ title: "How to play", draw: howToPlay }];
   #host;
+  #claims;
   #clock;
   #scoreboard;
 
@@ -57,6 +66,9 @@ export class Game {
   constructor(host) {
     this.#host = host;
     this.#clock = new Clock(host.signal, () => this.#command("end"));
+    this.notice = this.#clock.notice;
+    this.#claims = new Claims(host, () => this.#draw());
+    this.#clear.dataset.rapid = "";
     this.#scoreboard = new Scoreboard(this.#clock.element);
     host.felt.append(
       el(
@@ -82,18 +94,21 @@ export class Game {
       hands: "—",
       score: 0,
       best,
+      prize: this.#prize(0),
       points: 0,
       goal: rules.points_to_clear,
     });
-    this.#hands.show("Hands found", [], []);
+    this.#hands.showHelp();
     this.#drawControls();
     this.#host.say("Find the 21s", "The clock starts with the deal.");
   }
 
   /** @param {Frame<View>} frame */
-  show({ view, events }) {
+  show(frame) {
+    const { view, events } = frame;
     const isReplayed = this.#host.replaying;
-    this.#view = view;
+    this.#follow(frame);
+    this.#question?.close();
     this.#isFrozen = false;
     this.#skipped = events.find(({ type }) => type === "grid_ended");
     this.#board.lay(view.grid);
@@ -112,21 +127,25 @@ export class Game {
   }
 
   /** @param {Frame<View>} frame */
-  async animate(frame) {
+  animate(frame) {
     const happened = frame.events.map(({ type }) => type);
     if (happened.includes("hand_claimed") && !this.#host.replaying) {
       // The player is already picking the next hand, and the clock is running true.
-      this.#view = frame.view;
+      this.#follow(frame);
       return this.#draw();
     }
     this.show(frame);
+    // Left on Next, the focus would have the next Enter throw the new grid away.
     if (frame.view.phase === "playing" && !this.#host.replaying) this.#board.takeFocus();
-    if (happened.includes("grid_dealt")) await this.#host.pace.pause(AFTER_DEAL_MS);
   }
 
   /** @param {Round<View> | null} round */
   offer(round) {
-    if (round?.view.phase === "playing") this.#board.takeFocus();
+    if (round?.view.phase === "playing") this.#board.offerFocus();
+  }
+
+  quitting() {
+    return this.#view ? quittingWords(this.#view, this.#host) : "";
   }
 
   /**
@@ -141,7 +160,13 @@ export class Game {
   conclude(round) {
     this.#draw();
     this.#host.say(...resultWords(round, this.#host.money));
-    return this.#host.pace.pause(AFTER_DEAL_MS);
+    return this.#host.pace.pause(AFTER_GAME_MS);
+  }
+
+  /** @param {Frame<View>} frame In play, it is the whole round. */
+  #follow(frame) {
+    this.#view = frame.view;
+    if (!this.#host.replaying) this.#claims.follow(/** @type {Round<View>} */ (frame));
   }
 
   get #canPick() {
@@ -166,7 +191,9 @@ export class Game {
     const isSpent = ["hand", "over", "short"].includes(made.outcome);
     const isRepeat =
       made.outcome === "hand" &&
-      this.#found(view).some((hand) => handKey(hand) === handKey(made.cells));
+      [...view.found, ...this.#claims.unconfirmed].some(
+        (hand) => handKey(hand) === handKey(made.cells),
+      );
     const scores = made.outcome === "hand" && !isRepeat;
     this.#board.select((this.#picked = isSpent ? [] : made.cells));
     if (isSpent) this.#board.endDrag();
@@ -174,30 +201,38 @@ export class Game {
     else if (["apart", "full"].includes(made.outcome)) this.#board.flash([cell], "bad");
     if (isRepeat) this.#host.say("Already found", "A hand scores only once.");
     else this.#host.say(...pickWords(made, view));
-    if (scores) void this.#claim(made.cells);
+    if (scores) this.#claims.add(view, made.cells);
+    this.#draw();
   }
 
   #clearSelection() {
     if (!this.#view || !this.#canPick) return;
     this.#board.select((this.#picked = []));
     this.#host.say(...phaseWords(this.#view));
+    this.#drawControls();
   }
 
-  /** @param {number[]} cells */
-  async #claim(cells) {
-    this.#claims.add(cells);
-    this.#draw();
-    await this.#host.move("claim", { cells });
-    this.#claims.delete(cells);
-    this.#draw();
+  /** @param {"end" | "next"} action */
+  #leaveGrid(action) {
+    const view = this.#view;
+    const leave = () => this.#command(action);
+    if (!view || !this.#canPick) return leave();
+    const lacking = view.points_to_clear - view.level_points;
+    if (lacking <= 0 || view.hands_found === view.hands_total) return leave();
+    const isLast = view.grid_number === this.#host.rules().grids_per_level;
+    const consequence = `The level needs ${count(lacking, "more point")}, ${isLast ? "so leaving its last grid now ends the game" : "and you cannot come back to this grid"}.`;
+    this.#question = askFirst("Give up this grid?", consequence, "Give it up", leave);
   }
 
   /** @param {string} action */
   async #command(action) {
     if (this.#isCommanding) return;
     this.#isCommanding = this.#isFrozen = true;
+    // The server's clock may stop long before its answer gets here.
+    if (action === "pause") this.#board.lay(null);
     this.#drawControls();
     const round = await this.#host.move(action);
+    this.#board.lay(this.#view?.grid ?? null);
     // A refused `end` would otherwise be sent again at every tick. Next still works.
     if (!round && action === "end" && this.#view && this.#clock.hasRunOut) {
       this.#view = { ...this.#view, phase: "ended" };
@@ -207,24 +242,23 @@ export class Game {
     this.#drawControls();
   }
 
-  /** The hands that the server has counted, then those that it is about to. @param {View} view */
-  #found(view) {
-    const counted = new Set(view.found.map(handKey));
-    return [...view.found, ...[...this.#claims].filter((cells) => !counted.has(handKey(cells)))];
+  /** @param {number} pays */
+  #prize(pays) {
+    const { rules, money, stake } = this.#host;
+    return rules().prizes.length === 0 ? null : pays ? money(pays * stake()) : "—";
   }
 
   #draw() {
     const view = this.#view;
     if (!view) return;
-    const awaited = this.#found(view).slice(view.found.length);
-    const awaitedPoints = awaited.reduce((sum, cells) => sum + pointsFor(cells), 0);
     this.#scoreboard.show({
       level: view.level,
       grid: `${view.grid_number}/${this.#host.rules().grids_per_level}`,
-      hands: `${view.hands_found + awaited.length}/${view.hands_total}`,
-      score: view.score + awaitedPoints,
+      hands: `${view.hands_found}/${view.hands_total}`,
+      score: view.score,
       best: this.#host.bestScore(),
-      points: view.level_points + awaitedPoints,
+      prize: this.#prize(view.pays),
+      points: view.level_points,
       goal: view.points_to_clear,
     });
     this.#drawHands(view);
@@ -233,17 +267,21 @@ export class Game {
 
   /** @param {View} view */
   #drawHands(view) {
-    const found = this.#found(view).reverse();
+    const { unconfirmed, lost } = this.#claims;
+    const made = view.grid ? [...view.found, ...unconfirmed].reverse() : [];
     const grid = view.grid ?? [];
+    this.#hands.showLost(lost);
     if (view.missed) {
-      this.#hands.show(`Missed: ${view.missed.length}`, view.missed, grid, (cells) =>
-        this.#board.trace(cells),
-      );
-    } else if (this.#skipped && found.length === 0) {
+      const trace = this.#board.trace.bind(this.#board);
+      this.#hands.show(`Missed: ${view.missed.length}`, view.missed, grid, { trace });
+    } else if (made.length > 0) {
+      const title = `Hands found${unconfirmed.length ? ` · ${unconfirmed.length} unconfirmed` : ""}`;
+      this.#hands.show(title, made, grid, { unconfirmed: unconfirmed.length });
+    } else if (this.#skipped) {
       const { missed, grid: lastGrid } = this.#skipped;
       this.#hands.show(`Missed on the last grid: ${missed.length}`, missed, lastGrid);
     } else {
-      this.#hands.show("Hands found", view.grid ? found : [], grid);
+      this.#hands.showHelp();
     }
   }
 
@@ -256,6 +294,7 @@ export class Game {
     this.#next.classList.toggle("primary", phase === "ended");
     for (const each of [this.#pause, this.#end])
       setEnabled(each, phase === "playing" && !this.#isCommanding);
+    setEnabled(this.#clear, this.#canPick && this.#picked.length > 0);
     setEnabled(this.#resume, !this.#isCommanding);
     setEnabled(this.#next, phase !== "paused" && !this.#isCommanding);
     if (phase === "paused") offerFocus(this.#resume);

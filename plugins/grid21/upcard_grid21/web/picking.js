@@ -42,6 +42,15 @@ export function handKey(cells) {
 export const pointsFor = (cells) => cells.length - 1;
 
 /**
+ * "K·5·6".
+ * @param {string[]} grid
+ * @param {number[]} cells
+ */
+export function ranksOf(grid, cells) {
+  return cells.map((cell) => grid[cell][0].replace("T", "10")).join("·");
+}
+
+/**
  * @param {string[]} grid
  * @param {number[]} cells
  */

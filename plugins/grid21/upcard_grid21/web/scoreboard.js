@@ -1,7 +1,8 @@
 /** The figures beside the grid, and the list of hands found or missed. */
-import { el } from "/web/kit.js";
-import { pointsFor } from "./picking.js";
+import { count, el } from "/web/kit.js";
+import { pointsFor, ranksOf } from "./picking.js";
 import { rove } from "./roving.js";
+import { HOW_TO_PLAY } from "./words.js";
 
 /**
  * @typedef {object} Standing
@@ -10,6 +11,7 @@ import { rove } from "./roving.js";
  * @property {string} hands
  * @property {number} score
  * @property {number | null} best
+ * @property {string | null} prize Null at a table that pays none.
  * @property {number} points
  * @property {number} goal
  */
@@ -26,8 +28,15 @@ export class Scoreboard {
   }
 
   /** @param {Standing} standing */
-  show({ level, grid, hands, score, best, points, goal }) {
-    const named = { Level: level, Grid: grid, Hands: hands, Score: score, Best: best ?? "—" };
+  show({ level, grid, hands, score, best, prize, points, goal }) {
+    const named = {
+      Level: level,
+      Grid: grid,
+      Hands: hands,
+      Score: score,
+      Best: best ?? "—",
+      ...(prize !== null && { Prize: prize }),
+    };
     const items = Object.entries(named).map(([name, value]) =>
       el(
         "div",
@@ -44,33 +53,52 @@ export class Scoreboard {
   }
 }
 
+export function howToPlay() {
+  return el("ul", { class: "rules" }, ...HOW_TO_PLAY.map((sentence) => el("li", {}, sentence)));
+}
+
 export class HandList {
   #title = el("h2");
+  #lost = el("p", { class: "g21-lost", role: "status" });
   #list = el("div", { class: "g21-list" });
-  element = el("div", { class: "g21-hands" }, this.#title, this.#list);
+  element = el("div", { class: "g21-hands" }, el("div", {}, this.#title, this.#lost), this.#list);
   #shown = "";
 
   constructor() {
     rove(this.#list, 1);
   }
 
+  /** @param {string[]} lost */
+  showLost(lost) {
+    const text = lost.length
+      ? `${count(lost.length, "hand")} did not count: ${lost.join(", ")}`
+      : "";
+    if (this.#lost.textContent !== text) this.#lost.textContent = text;
+  }
+
+  showHelp() {
+    this.show("How to play", [], []);
+    if (!this.#list.firstChild) this.#list.append(howToPlay());
+  }
+
   /**
    * @param {string} title
    * @param {number[][]} hands
    * @param {string[]} grid
-   * @param {(cells: number[]) => void} [trace] Points a hand out on the board.
+   * @param {object} [more]
+   * @param {number} [more.unconfirmed] How many of the first hands the server has yet to count.
+   * @param {(cells: number[]) => void} [more.trace] Points a hand out on the board.
    */
-  show(title, hands, grid, trace) {
+  show(title, hands, grid, { unconfirmed = 0, trace } = {}) {
     const shown = JSON.stringify([title, hands, grid]);
     if (shown === this.#shown) return;
     this.#shown = shown;
     const tokens = hands.map((cells, place) => {
-      const ranks = cells.map((cell) => grid[cell][0].replace("T", "10")).join("·");
       const token = el(
         "button",
-        { type: "button", tabindex: place ? -1 : 0 },
-        ranks,
-        el("small", {}, ` +${pointsFor(cells)}`),
+        { type: "button", tabindex: place ? -1 : 0, class: place < unconfirmed && "unconfirmed" },
+        ranksOf(grid, cells),
+        el("small", {}, place < unconfirmed ? " …" : ` +${pointsFor(cells)}`),
       );
       for (const name of ["pointerenter", "focus", "click"])
         token.addEventListener(name, () => trace?.(cells));

@@ -8,8 +8,6 @@ export { describeRules } from "./words.js";
 export const title = "Grid 21";
 export const cover = ["7C", "4D", "KS"];
 export const styles = new URL("table.css", import.meta.url);
-export const quitting =
-  "Quitting ends the game now. You keep the points made so far, and any prize for the levels that you have cleared.";
 
 /**
  * @param {Host} host

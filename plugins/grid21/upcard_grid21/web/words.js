@@ -1,11 +1,18 @@
 /** What the table says. */
-/** @import { JsonObject, Money, Round, Tone } from "/web/contract.js" */
+/** @import { Host, JsonObject, Money, Round, Tone } from "/web/contract.js" */
 /** @import { Pick } from "./picking.js" */
 /** @import { LevelResult, View } from "./view.js" */
 import { count } from "/web/kit.js";
 import { pointsFor } from "./picking.js";
 
 /** @typedef {[text: string, detail?: string, tone?: Tone]} Words */
+
+export const HOW_TO_PLAY = [
+  "Tap or drag over the cards. Tap the last one again to take it back.",
+  "Clear drops the cards that you have picked.",
+  "End grid stops the clock and shows the hands missed. On a level's last grid, the seconds left count toward the bonus. Next deals a new grid.",
+  "Keys: arrows move, Enter or Space picks, Escape clears, P pauses, N is Next.",
+];
 
 /** @param {JsonObject} rules */
 export function describeRules(rules) {
@@ -80,6 +87,33 @@ export function levelWords({ level, cleared, points, points_over, seconds_left, 
     `Bonus: (${points_over} over + ${seconds_left} s left) × ${level} = ${bonus}`,
     "win",
   ];
+}
+
+/**
+ * @param {View} view
+ * @param {Host} host
+ */
+export function quittingWords(view, { rules, stake, money }) {
+  const { prizes, grids_per_level: lastGrid } = rules();
+  /** @param {number} levels */
+  const prizeFor = (levels) =>
+    stake() *
+    Math.max(
+      0,
+      ...prizes.map((/** @type {JsonObject} */ each) => (each.levels <= levels ? each.pays : 0)),
+    );
+  const [now, next] = [0, 1].map((more) => prizeFor(view.levels_cleared + more));
+  const isMade = !view.level_result && view.level_points >= view.points_to_clear;
+  const way =
+    view.grid_number === lastGrid ? "Press End grid first" : "Play on to the end of its last grid";
+  return [
+    `Quitting ends the game now. You keep your ${count(view.score, "point")}, with ${count(view.levels_cleared, "level")} cleared.`,
+    prizes.length > 0 && `It pays ${now ? money(now) : "no prize"}.`,
+    isMade &&
+      `Level ${view.level} has its points but is not cleared yet. ${way} to clear it${next > now ? `, for a prize of ${money(next)}` : ""}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /**

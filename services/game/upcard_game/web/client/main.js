@@ -1,13 +1,18 @@
 /** Chooses the screen from the address: `#/tables/ID`, `#/rounds/ID`, or else the lobby. */
 /** @import { Config, Table } from "/web/contract.js" */
-import { useLink } from "./api/account.js";
-import { Problem, request } from "/web/kit/request.js";
 import { pressShortcut } from "/web/kit/button.js";
 import { closeDialogs } from "/web/kit/dialog.js";
+import { guardPresses, ignoreSecondPress } from "/web/kit/presses.js";
+import { Problem, request } from "/web/kit/request.js";
+import { watchStored } from "/web/kit/storage.js";
+import { useLink } from "./api/account.js";
 import { showLobby } from "./screens/lobby.js";
 import { showPlay } from "./screens/play.js";
 import { showReplay } from "./screens/replay.js";
 import { showTrouble } from "./screens/trouble.js";
+import { commands, greetSite } from "./site.js";
+
+const REFRESH_MS = 10_000;
 
 /**
  * One stay on one screen.
@@ -31,6 +36,7 @@ async function route() {
   /** @type {Visit["display"]} */
   function display(title, screen) {
     if (signal.aborted) return;
+    ignoreSecondPress();
     document.title = title ? `${title} · Upcard` : "Upcard";
     document.getElementById("screen")?.replaceChildren(screen);
     scrollTo(0, 0);
@@ -50,14 +56,42 @@ async function route() {
       request("GET", "/v1/config", { signal }),
       request("GET", "/v1/tables", { signal }),
     ]);
+    greetSite(config.allowed_origins ?? []);
     const visit = { config, tables, signal, display, fail };
     const [, kind, id] = location.hash.split("/");
-    if (kind === "tables" && id) await showPlay(visit, id);
-    else if (kind === "rounds" && id) await showReplay(visit, id);
-    else await showLobby(visit);
+    const show = (id && { tables: showPlay, rounds: showReplay }[kind]) || showLobby;
+    const refresh = await show(visit, id);
+    if (refresh && !signal.aborted) keepFresh(visit, refresh);
   } catch (error) {
     fail(error);
   }
+}
+
+/**
+ * Refreshes a screen now and then, and whenever there is reason to think that it is out of date.
+ * @param {Visit} visit
+ * @param {() => Promise<void>} refresh
+ */
+function keepFresh({ signal, fail }, refresh) {
+  let asked = 0;
+
+  async function ask() {
+    if (document.hidden || asked++ > 0) return;
+    try {
+      await refresh();
+    } catch (error) {
+      if (!(error instanceof Problem) || error.code === "unauthenticated") return fail(error);
+    }
+    const wasAskedAgain = asked > 1;
+    asked = 0;
+    if (wasAskedAgain) await ask();
+  }
+
+  const timer = setInterval(ask, REFRESH_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  document.addEventListener("visibilitychange", ask, { signal });
+  commands.addEventListener("refresh_balance", ask, { signal });
+  watchStored("moved", ask, signal);
 }
 
 /** The token leaves the address at once, so that it is not bookmarked or passed on. */
@@ -65,10 +99,11 @@ function takeTokenFromAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   const token = given.get("token");
   if (!token) return;
-  useLink(token);
   history.replaceState(null, "", given.has("table") ? `#/tables/${given.get("table")}` : "#/");
+  useLink(token);
 }
 
+guardPresses();
 addEventListener("hashchange", route);
 addEventListener("keydown", pressShortcut);
 void route();

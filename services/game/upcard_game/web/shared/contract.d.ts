@@ -6,11 +6,51 @@ export interface Config {
   currencies: Record<string, { decimals: number }>;
   demo: boolean;
   dev: boolean;
+  allowed_origins?: string[];
 }
 
 export interface Limits {
   min: number;
   max: number;
+}
+
+/** Amounts in minor units, by the id of their spot. */
+export type Bets = Record<string, number>;
+
+export interface SpotListing {
+  id: string;
+  title: string;
+  /** For a side bet, the spot that must be bet on too. */
+  needs: string | null;
+  stakes: Record<string, Limits>;
+  rtp: number | null;
+}
+
+/** A spot that is open in the player's currency. */
+export interface Spot extends Omit<SpotListing, "stakes"> {
+  limits: Limits;
+  /** Takes chips, and shows the bet and its result. A table may move it anywhere on its felt. */
+  element: HTMLButtonElement;
+}
+
+/** What the operator allows the player. */
+export interface Profile {
+  autoplay: boolean;
+  turbo: boolean;
+  stake_steps: boolean;
+  min_round_seconds?: number | null;
+  one_round_at_a_time?: boolean;
+  show_session?: boolean;
+  reality_check_minutes?: number | null;
+}
+
+export interface Session {
+  id: string;
+  started_at: string;
+  expires_at: string;
+  staked: number;
+  returned: number;
+  lobby_url: string | null;
 }
 
 export interface Table {
@@ -23,6 +63,9 @@ export interface Table {
   stakes: Record<string, Limits>;
   open: boolean;
   open_in: string[];
+  /** Why it never opens in a currency. */
+  shut?: Record<string, string>;
+  spots?: SpotListing[];
   timeout_seconds: number;
   /** Each action, with the JSON schema of its arguments if it takes any. */
   actions: Record<string, JsonObject | null>;
@@ -42,6 +85,8 @@ export interface Player {
   open_rounds: { id: string; table: string; status: string }[];
   last_stakes: Record<string, number>;
   best_scores: Record<string, number>;
+  profile: Profile;
+  session: Session | null;
 }
 
 /** One step of a round, live or replayed. */
@@ -65,6 +110,8 @@ export interface Round<View = any> extends Frame<View> {
   currency: string;
   status: "pending" | "open" | "settling" | "settled" | "void";
   stake: number;
+  bets?: Bets | null;
+  results?: Record<string, { staked: number; payout: number }> | null;
   payout: number | null;
   rake: number;
   score: number | null;
@@ -138,17 +185,27 @@ export interface Host {
   money: Money;
   limits: Limits;
   balance(): number | null;
+  profile: Profile;
+  /** Empty at a table with one kind of bet. */
+  spots: Spot[];
+  bets(): Bets;
+  /** The sum of the bets. */
   stake(): number;
   bestScore(): number | null;
   /** Shows a message and announces it to screen readers. */
   say(text: string, detail?: string, tone?: Tone): void;
   addTool(spec: ButtonSpec): HTMLButtonElement;
-  /** Hides the stake and the deal button while the table deals for the player. */
+  /** Hides the bets while the table deals for the player, and then gives them their own back. */
   allowBetting(allowed: boolean): void;
+  /**
+   * The shell aborts this, with a sentence as its reason, when nothing more should be played for
+   * the player. The table aborts it to stop. Until betting is allowed again, `deal` then does nothing.
+   */
+  beginAutoplay(): AbortController;
   /** Whether a round may be started now. */
   isIdle(): boolean;
   /** Resolves once the step has been drawn, to null if it was refused. */
-  deal(stake: number): Promise<Round | null>;
+  deal(stakeOrBets: number | Bets): Promise<Round | null>;
   /** As `deal`. Moves queue in order, with one in flight. */
   move(action: string, args?: JsonObject): Promise<Round | null>;
 }
@@ -168,6 +225,10 @@ export interface TableView<View = any> {
   /** Tells why a move failed. Without it, the shell shows the server's words. */
   refused?(action: string, refusal: Refusal): void;
   stakeChanged?(stake: number): void;
+  /** What quitting does at this moment, in place of the module's `quitting`. */
+  quitting?(): string;
+  /** Put at the top of any dialog that covers the table, to say that a clock is running. */
+  notice?: HTMLElement;
   /** More pages for the info panel. */
   pages?: { title: string; draw(): Node }[];
 }

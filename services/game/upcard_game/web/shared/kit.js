@@ -3,7 +3,7 @@
 export { button, offerFocus, setEnabled } from "./kit/button.js";
 export { Card, cardName, DECK, RANKS, SUITS } from "./kit/card.js";
 export { chipStack } from "./kit/chips.js";
-export { field, openDialog } from "./kit/dialog.js";
+export { askFirst, field, openDialog } from "./kit/dialog.js";
 export { el } from "./kit/dom.js";
 export { icon } from "./kit/icons.js";
 export { loadStored, store } from "./kit/storage.js";

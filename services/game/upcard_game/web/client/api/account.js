@@ -1,13 +1,14 @@
 /** Who is playing: the holder of an operator's link, or else a demo player. */
 /** @import { Config, Player } from "/web/contract.js" */
 /** @import { RequestOptions } from "/web/kit/request.js" */
+import { setProfile } from "/web/kit/options.js";
 import { loadStored, store } from "/web/kit/storage.js";
 import { asProblem, Problem, request } from "/web/kit/request.js";
 
 const REFRESH_CHECK_MS = 10_000;
 const TOKEN_CHARACTERS = /^[\x21-\x7e]+$/;
 
-/** @typedef {{token: string, refreshAtMs: number, isLinked: boolean}} Pass */
+/** @typedef {{token: string, refreshAtMs: number, isLinked: boolean, lobbyUrl?: string | null}} Pass */
 
 // An operator's token lasts only as long as its tab, so a shared computer keeps no account.
 /** @type {Pass | null} */
@@ -31,10 +32,10 @@ export function useLink(token) {
   keep({ token: TOKEN_CHARACTERS.test(token) ? token : "-", refreshAtMs: 0, isLinked: true });
 }
 
-export function forgetLink() {
-  store("linked", null, "sessionStorage");
-  pass = loadStored("demo");
-}
+export const isLinked = () => pass?.isLinked === true;
+
+/** Kept with the token, since an ended session can no longer be asked for it. */
+export const lobbyUrl = () => pass?.lobbyUrl;
 
 /**
  * @param {AbortSignal} signal
@@ -44,6 +45,8 @@ export async function findPlayer(signal) {
   if (!pass) return null;
   try {
     const player = await call("GET", "/v1/me", { signal });
+    if (pass?.isLinked) keep({ ...pass, lobbyUrl: player.session?.lobby_url });
+    setProfile(player.profile);
     void refreshIfDue();
     return player;
   } catch (error) {
@@ -64,8 +67,8 @@ export async function findOrCreatePlayer(config, signal) {
   const known = await findPlayer(signal);
   if (known) return known;
   if (!config.demo) throw new Problem({ code: "unauthenticated" });
-  keepIssued(await request("POST", "/v1/demo/players"), false);
-  return call("GET", "/v1/me", { signal });
+  keep({ ...issued(await request("POST", "/v1/demo/players")), isLinked: false });
+  return findOrCreatePlayer({ ...config, demo: false }, signal);
 }
 
 async function refreshIfDue() {
@@ -73,20 +76,17 @@ async function refreshIfDue() {
   if (!due || Date.now() < due.refreshAtMs) return;
   due.refreshAtMs = Date.now() + REFRESH_CHECK_MS;
   try {
-    const issued = await call("POST", "/v1/tokens/refresh");
-    if (pass === due) keepIssued(issued, due.isLinked);
+    const fresh = await call("POST", "/v1/tokens/refresh");
+    if (pass?.token === due.token) keep({ ...pass, ...issued(fresh) });
   } catch (error) {
     if (!asProblem(error).retryable) due.refreshAtMs = Infinity;
   }
 }
 
-/**
- * @param {{token: string, expires_at: string}} issued
- * @param {boolean} isLinked
- */
-function keepIssued({ token, expires_at }, isLinked) {
+/** @param {{token: string, expires_at: string}} reply */
+function issued({ token, expires_at }) {
   // Halfway through its life, which leaves room for a wrong clock or a sleeping laptop.
-  keep({ token, refreshAtMs: (Date.now() + Date.parse(expires_at)) / 2, isLinked });
+  return { token, refreshAtMs: (Date.now() + Date.parse(expires_at)) / 2 };
 }
 
 /** @param {Pass} kept */

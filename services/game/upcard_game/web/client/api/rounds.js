@@ -1,5 +1,5 @@
 /** The API's routes for rounds. */
-/** @import { ReplayStep, Round } from "/web/contract.js" */
+/** @import { Bets, ReplayStep, Round } from "/web/contract.js" */
 import { options } from "/web/kit/options.js";
 import { sleep } from "/web/kit/pace.js";
 import { loadStored, store } from "/web/kit/storage.js";
@@ -11,18 +11,22 @@ const COMMITMENTS_KEPT = 200;
 /** @param {string} id */
 export const roundPath = (id) => `/v1/rounds/${encodeURIComponent(id)}`;
 
+/** @typedef {{table: string, stake?: number, bets?: Bets, deck?: string[]}} Order */
+
 /**
- * The server commits to its seed first, and only then hears the player's.
- * @param {{table: string, stake: number, deck?: string[]}} order
- * @param {AbortSignal} signal
- * @returns {Promise<Round>}
+ * The server commits to its seed first, and only then hears the player's. A start has only a few
+ * tries, so that nobody is staked long after they asked.
+ * @param {Order} order
+ * @param {() => boolean} isWanted
+ * @returns {Promise<Round | null>} Null if it was no longer wanted.
  */
-export async function startRound(order, signal) {
+export async function startRound(order, isWanted) {
   const path = `/v1/tables/${order.table}/commitment`;
-  const { commitment } = order.deck ? {} : await call("GET", path, { signal });
+  const { commitment } = order.deck ? {} : await call("GET", path, { isWanted });
+  if (!isWanted()) return null;
   const body = { ...order, commitment, client_seed: options.seed || randomHex() };
   const headers = { "Idempotency-Key": randomHex() };
-  const round = await call("POST", "/v1/rounds", { body, headers, signal });
+  const round = await call("POST", "/v1/rounds", { body, headers, isWanted });
   if (commitment) {
     store("commitments", [
       ...seenCommitments().slice(1 - COMMITMENTS_KEPT),

@@ -156,7 +156,8 @@ function result(round, money) {
   if (round.staked === 0 && round.score !== null)
     return el("strong", {}, count(round.score, "point"));
   const net = (round.payout ?? 0) - round.staked;
-  return el("strong", { "data-tone": net > 0 ? "win" : net < 0 && "loss" }, money.signed(net));
+  if (net === 0) return el("strong", {}, round.staked > 0 ? "Stake back" : "Played");
+  return el("strong", { "data-tone": net > 0 ? "win" : "loss" }, money.signed(net));
 }
 
 /**
@@ -164,7 +165,9 @@ function result(round, money) {
  * @param {Money} money
  */
 function stakeWords(round, money) {
-  return round.stake > 0 ? `Staked ${money(round.staked)}` : "Free game";
+  if (round.stake === 0) return "Free game";
+  const score = round.score === null ? "" : ` · ${count(round.score, "point")}`;
+  return `Staked ${money(round.staked)}${score}`;
 }
 
 /** @param {Round} round */

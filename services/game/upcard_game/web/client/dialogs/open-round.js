@@ -1,6 +1,5 @@
-/** @import { TableModule } from "/web/contract.js" */
 import { button } from "/web/kit/button.js";
-import { openDialog } from "/web/kit/dialog.js";
+import { askFirst, openDialog } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
 
 const QUITTING =
@@ -14,27 +13,13 @@ export function tellInProgress() {
     el("div", { class: "row end" }, carryOn),
   );
   carryOn.focus();
+  return dialog;
 }
 
 /**
- * @param {TableModule} module
+ * @param {string | undefined} consequence The game's own words for what quitting does.
  * @param {() => unknown} quit
  */
-export function confirmQuit(module, quit) {
-  const stay = button({ label: "Keep playing", onPress: () => dialog.close() });
-  const leave = button({
-    label: "Quit the round",
-    kind: "danger",
-    onPress() {
-      dialog.close();
-      quit();
-    },
-  });
-  const words = el("p", {}, module.quitting ?? QUITTING);
-  const dialog = openDialog(
-    "Quit this round?",
-    words,
-    el("div", { class: "row end" }, stay, leave),
-  );
-  stay.focus();
+export function confirmQuit(consequence, quit) {
+  return askFirst("Quit this round?", consequence ?? QUITTING, "Quit the round", quit);
 }

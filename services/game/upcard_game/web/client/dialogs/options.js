@@ -7,7 +7,9 @@ import {
   MAX_CLIENT_SEED_LENGTH,
   MAX_SYMBOL_CHARACTERS,
   options,
+  profile,
   setOptions,
+  watchOptions,
 } from "/web/kit/options.js";
 
 export function openOptions() {
@@ -23,15 +25,12 @@ export function openOptions() {
 
   function fill() {
     colour.value = options.backColour;
-    symbol.value = options.backSymbol;
+    if (symbol !== document.activeElement) symbol.value = options.backSymbol;
     turbo.checked = options.turbo;
-    seed.value = options.seed;
+    if (seed.value !== options.seed) seed.value = options.seed;
   }
 
-  function restore() {
-    setOptions(DEFAULT_OPTIONS);
-    fill();
-  }
+  const restore = () => setOptions(DEFAULT_OPTIONS);
 
   const form = el(
     "div",
@@ -44,7 +43,7 @@ export function openOptions() {
       field("Colour", colour),
       field("Symbol", symbol, `Up to ${MAX_SYMBOL_CHARACTERS} characters`),
     ),
-    field("Turbo", turbo, "Quicker deals and shorter pauses, at every table."),
+    profile.turbo && field("Turbo", turbo, "Quicker deals and shorter pauses, at every table."),
     field(
       "Your seed",
       seed,
@@ -64,7 +63,6 @@ export function openOptions() {
       seed: seed.value,
     }),
   );
-  form.addEventListener("change", fill);
-  fill();
-  openDialog("Options", form);
+  symbol.addEventListener("change", () => (symbol.value = options.backSymbol));
+  watchOptions(fill, openDialog("Options", form).signal);
 }

@@ -7,23 +7,51 @@ import { button } from "/web/kit/button.js";
 import { Card } from "/web/kit/card.js";
 import { el } from "/web/kit/dom.js";
 import { createMoney, PLAY_CURRENCY } from "/web/kit/money.js";
+import { request } from "/web/kit/request.js";
 import { count, humanize } from "/web/kit/words.js";
+import { Session } from "../session.js";
+import { leaveButton } from "./trouble.js";
 import { Balance } from "../table/balance.js";
-import { isOpenIn, rulesList, tableFacts } from "/web/table/facts.js";
+import { isPlayedIn, rulesList, tableFacts, whyClosed } from "/web/table/facts.js";
 import { loadModule } from "/web/table/plugin.js";
 
 const PLAIN_COVER = [null, "7D"];
 
 /** @param {Visit} visit */
 export async function showLobby(visit) {
-  const games = [...new Set(visit.tables.map((table) => table.game))].map((game) =>
-    visit.tables.filter((table) => table.game === game),
-  );
-  const [player, modules] = await Promise.all([
-    findPlayer(visit.signal),
-    Promise.all(games.map(([table]) => loadModule(table))),
-  ]);
+  const { signal } = visit;
+  const player = await findPlayer(signal);
   const money = createMoney(visit.config, player?.currency ?? PLAY_CURRENCY);
+  const session = player && new Session(player, money, signal);
+  let shown = JSON.stringify([player, visit.tables]);
+  await drawLobby(visit, player, money);
+
+  return async () => {
+    const [latest, { items }] = await Promise.all([
+      findPlayer(signal),
+      request("GET", "/v1/tables", { signal }),
+    ]);
+    if (shown === (shown = JSON.stringify([latest, items]))) return;
+    if (latest) session?.update(latest);
+    const scrolled = scrollY;
+    await drawLobby({ ...visit, tables: items }, latest, money);
+    if (!signal.aborted) scrollTo(0, scrolled);
+  };
+}
+
+/**
+ * @param {Visit} visit
+ * @param {Player | null} player
+ * @param {Money} money
+ */
+async function drawLobby(visit, player, money) {
+  const listed = visit.tables.filter(
+    (table) => isPlayedIn(table, money.currency) || hasRoundAt(table, player),
+  );
+  const games = [...new Set(listed.map((table) => table.game))].map((game) =>
+    listed.filter((table) => table.game === game),
+  );
+  const modules = await Promise.all(games.map(([table]) => loadModule(table)));
   const canPlay = Boolean(player) || visit.config.demo;
 
   /** @type {(tables: Table[], module: TableModule) => HTMLElement} */
@@ -46,7 +74,8 @@ export async function showLobby(visit) {
     el("p", {}, greeting(visit, player)),
   );
   const sections = games.map((tables, place) => section(tables, modules[place]));
-  const empty = sections.length === 0 && el("p", {}, "There are no tables here yet.");
+  const empty =
+    sections.length === 0 && el("p", {}, `There are no tables in ${money.currency} yet.`);
   visit.display(
     "",
     el(
@@ -84,6 +113,7 @@ function header(visit, player, money) {
     el("span", { class: "brand" }, logo, "Upcard"),
     player && button({ label: "History", icon: "clock", kind, onPress: () => openHistory(visit) }),
     button({ label: "Options", icon: "sliders", kind, onPress: openOptions }),
+    leaveButton(kind),
     player && new Balance(money, player.balance).element,
   );
 }
@@ -105,23 +135,29 @@ function gameHeading(tables, module) {
 
 /**
  * @param {Table} table
+ * @param {Player | null} player
+ */
+function hasRoundAt(table, player) {
+  return player?.open_rounds.some((round) => round.table === table.id);
+}
+
+/**
+ * @param {Table} table
  * @param {TableModule} module
  * @param {Money} money
  * @param {Player | null} player
  * @param {boolean} canPlay
  */
 function tile(table, module, money, player, canPlay) {
-  const hasRound = player?.open_rounds.some((round) => round.table === table.id);
-  const isOpen = isOpenIn(table, money.currency);
+  const hasRound = hasRoundAt(table, player);
+  const isOpen = !whyClosed(table, money.currency);
   const verb = hasRound ? "Resume" : "Play";
   const link = {
     class: "button primary small",
     href: `#/tables/${table.id}`,
     "aria-label": `${verb} ${table.title}`,
   };
-  const closed =
-    !isOpen &&
-    el("span", { class: "tag" }, table.open ? `Not open in ${money.currency}` : "Closed");
+  const closed = !isOpen && el("span", { class: "tag" }, "Closed");
   return el(
     "article",
     { class: "tile", "data-table": table.id },

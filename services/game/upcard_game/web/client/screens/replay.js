@@ -1,8 +1,9 @@
 /** A past round, step by step, drawn by the table that dealt it. */
 /** @import { Host, ReplayStep, Round, TableView } from "/web/contract.js" */
 /** @import { Visit } from "../main.js" */
-import { call } from "../api/account.js";
-import { Problem } from "/web/kit/request.js";
+import { Session } from "../session.js";
+import { call, findPlayer } from "../api/account.js";
+import { asProblem, Problem } from "/web/kit/request.js";
 import { fetchSteps, roundPath } from "../api/rounds.js";
 import { openFairness } from "../dialogs/fairness.js";
 import { roundSummary } from "../dialogs/history.js";
@@ -16,6 +17,8 @@ import { loadModule } from "/web/table/plugin.js";
 import { Stage } from "/web/table/stage.js";
 
 const BETWEEN_STEPS_MS = 900;
+const NOT_YOURS =
+  "A replay opens only for the player who played the round. Ask them for its share link, which anyone can open.";
 
 /**
  * @param {Visit} visit
@@ -23,11 +26,16 @@ const BETWEEN_STEPS_MS = 900;
  */
 export async function showReplay(visit, id) {
   const { signal } = visit;
-  /** @type {[Round, ReplayStep[]]} */
-  const [round, steps] = await Promise.all([
-    call("GET", roundPath(id), { signal }),
-    fetchSteps(id, signal),
-  ]);
+  const notYours = new Problem({ code: "not_found", detail: NOT_YOURS });
+  const player = await findPlayer(signal);
+  if (!player) throw notYours;
+  /** @type {Round} */
+  const round = await call("GET", roundPath(id), { signal }).catch((error) => {
+    throw asProblem(error).code === "not_found" ? notYours : error;
+  });
+  // Its steps would show what the game is hiding just now, as a pause hides the cards.
+  if (round.payout === null) return location.replace(`#/tables/${round.table}`);
+  const steps = await fetchSteps(id, signal);
   if (steps.length === 0)
     throw new Problem({ code: "not_found", detail: "No card was dealt in this round." });
   const table = tableOf(round, visit);
@@ -41,20 +49,8 @@ export async function showReplay(visit, id) {
     : { label: "Lobby", href: "#/" };
   const tag = el("span", { class: "tag" }, round.forced ? "Replay · forced" : "Replay");
   const stage = new Stage(table.title, back, tag);
-  /** @type {Host} */
-  const host = {
-    ...stage.hostParts(table, money, signal),
-    replaying: true,
-    pile: tag,
-    rules: () => round.rules,
-    balance: () => null,
-    stake: () => round.stake,
-    bestScore: () => null,
-    isIdle: () => false,
-    allowBetting() {},
-    deal: async () => null,
-    move: async () => null,
-  };
+  const host = stage.hostParts(table, money, signal, round);
+  new Session(player, createMoney(visit.config, player.currency), signal);
   stage.left.append(aboutTable(host, module));
   stage.right.append(el("h2", {}, "This round"), roundSummary(round, money));
   stage.addTool({ label: "Rules", icon: "info", onPress: () => openInfo(host, module, view) });
@@ -64,7 +60,7 @@ export async function showReplay(visit, id) {
   stage.addTurbo(signal);
   visit.display(`Replay of ${table.title}`, stage.element);
   const view = module.createTable(host);
-  const transport = new Transport(host, view, round, steps);
+  const transport = new Transport(host, view, round, steps, stage.spots);
   stage.controls.append(transport.element);
   transport.begin();
 }
@@ -118,8 +114,10 @@ class Transport {
    * @param {TableView} view
    * @param {Round} round
    * @param {ReplayStep[]} steps
+   * @param {Stage["spots"]} spots
    */
-  constructor(host, view, round, steps) {
+  constructor(host, view, round, steps, spots) {
+    this.spots = spots;
     this.host = host;
     this.view = view;
     this.round = round;
@@ -182,7 +180,9 @@ class Transport {
   }
 
   async #concludeIfLast() {
-    if (this.#place !== this.last) return;
+    const isLast = this.#place === this.last;
+    this.spots.show(this.host.bets(), isLast ? this.round.results : null);
+    if (!isLast) return;
     if (this.round.status === "void") this.host.say("Round cancelled", "Its stakes were returned.");
     else if (this.round.payout !== null) await this.view.conclude(this.round);
   }

@@ -1,8 +1,13 @@
 /** @import { Visit } from "../main.js" */
-import { forgetLink } from "../api/account.js";
-import { Problem } from "/web/kit/request.js";
 import { button } from "/web/kit/button.js";
 import { el } from "/web/kit/dom.js";
+import { Problem } from "/web/kit/request.js";
+import { isLinked, lobbyUrl } from "../api/account.js";
+import { showSession } from "../session.js";
+import { isFramed, leave, tellSite } from "../site.js";
+
+const SIGNED_OUT =
+  "Open a new link from your operator to play. Your balance and any open round are kept.";
 
 /**
  * The screen for what a player cannot play past.
@@ -13,17 +18,24 @@ export function showTrouble(error, display) {
   const isSignedOut = error instanceof Problem && error.code === "unauthenticated";
   const title = isSignedOut ? "You are signed out" : "This page cannot be shown";
   const cause = error instanceof Problem ? error.message : "Something went wrong in the page.";
-  const advice =
-    "Open a new link from your operator to play. Your balance and any open round are kept.";
-  const leave = button({
-    label: "Go to the lobby",
-    kind: "primary",
-    onPress() {
-      if (isSignedOut) forgetLink();
-      history.pushState(null, "", "#/");
-      location.reload();
-    },
-  });
-  const words = el("p", { role: "alert" }, isSignedOut ? advice : cause);
-  display(title, el("main", { class: "notice" }, el("h1", {}, title), words, leave));
+  const words = el("p", { role: "alert" }, isSignedOut ? SIGNED_OUT : cause);
+  // An operator's player is shown no way to the lobby, where play chips would pass for their money.
+  const hasSessionEnded = isSignedOut && isLinked();
+  const wayOut = hasSessionEnded
+    ? leaveButton("primary")
+    : button({ label: "Go to the lobby", kind: "primary", onPress: reloadLobby });
+  if (hasSessionEnded) tellSite("session_ended");
+  showSession("");
+  display(title, el("main", { class: "notice" }, el("h1", {}, title), words, wayOut));
+}
+
+/** Null if there is no site to go back to. @param {string} kind */
+export function leaveButton(kind) {
+  if (!lobbyUrl() && !(isFramed && isLinked())) return null;
+  return button({ label: "Leave", icon: "exit", kind, onPress: () => leave(lobbyUrl()) });
+}
+
+function reloadLobby() {
+  history.pushState(history.state, "", "#/");
+  location.reload();
 }

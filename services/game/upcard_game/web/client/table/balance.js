@@ -1,5 +1,6 @@
 /** @import { Money } from "/web/contract.js" */
 import { el } from "/web/kit/dom.js";
+import { tellSite } from "../site.js";
 
 export class Balance {
   /** @type {number | null} Null while the wallet cannot be reached. */
@@ -21,6 +22,8 @@ export class Balance {
 
   /** @param {number | null} amount */
   set(amount) {
+    if (amount !== null && amount !== this.amount)
+      tellSite("balance", { balance: amount, currency: this.#money.currency });
     this.amount = amount;
     this.#figure.textContent = amount === null ? "Unavailable" : this.#money(amount);
   }

@@ -1,25 +1,42 @@
-/** The stake, the chips that build it, and the deal button. */
-/** @import { Limits, Money } from "/web/contract.js" */
+/** The bets, the chips that build them, and the deal button. */
+/** @import { Bets, Limits, Money, Round } from "/web/contract.js" */
+/** @import { Spots } from "/web/table/spots.js" */
 import { button, offerFocus, setEnabled } from "/web/kit/button.js";
 import { chipsFor } from "/web/kit/chips.js";
 import { el } from "/web/kit/dom.js";
+import { totalOf } from "/web/table/spots.js";
 
 /**
  * @typedef {object} BettingSetup
  * @property {Limits} limits
+ * @property {Spots} spots With none, a chip goes straight on the stake.
+ * @property {string} firstSpot What a bare stake is a bet on.
  * @property {Money} money
- * @property {number} stake
- * @property {boolean} isOpen
  * @property {() => void} onDeal
- * @property {(stake: number) => void} onStake
+ * @property {() => void} onChange
  * @property {(() => void) | null} onReset Null unless the player has demo chips.
  */
 
 export class Betting {
-  /** @type {number | null} */
-  #balance = null;
+  /** @type {Bets} */
+  bets = {};
+  /** @type {Bets[]} What Undo goes back through. */
+  #earlier = [];
+  /** @type {Bets} */
+  #lastDealt = {};
+  /** @type {Round["results"]} On the spots until a bet changes. */
+  #results = null;
+  #balance = Infinity;
+  #chosenChip = 0;
+  /** What stands in the way of a deal, whatever the bets. */
+  #obstacle = "";
+  /** Why the last chip was not taken. */
+  #refusal = "";
   #figure = el("strong", { id: "stake" });
   #hint = el("small", { class: "hint", "aria-live": "polite" });
+  #clear = this.#tool("Clear", "C", "cross", () => this.#change({}));
+  #undo = this.#tool("Undo", "U", "undo", () => this.#show(this.#earlier.pop() ?? {}));
+  #rebet = this.#tool("Rebet", "B", "repeat", () => this.#change(this.#lastDealt));
   #setup;
   #chips;
   #deal;
@@ -27,62 +44,75 @@ export class Betting {
 
   /** @param {BettingSetup} setup */
   constructor(setup) {
-    const { limits, money } = (this.#setup = setup);
-    const [isFree, isFixed] = [limits.max === 0, limits.min === limits.max];
-    this.stake = Math.min(Math.max(setup.stake, limits.min), limits.max);
-    this.#chips = isFixed
-      ? []
-      : chipsFor(limits, money).map((chip, place) => this.#chip(chip, place));
-    this.#deal = button({
-      label: isFree ? "Start" : "Deal",
-      kind: "primary large",
-      onPress: setup.onDeal,
-    });
-    this.#reset = button({
-      label: "Reset to 1,000 chips",
-      kind: "primary large",
-      onPress: () => setup.onReset?.(),
-    });
-    const clear = button({
-      label: "Clear",
-      key: "C",
-      kind: "quiet small",
-      onPress: () => this.setStake(0),
-    });
+    const { limits, money, spots } = (this.#setup = setup);
+    const hasSpots = spots.all.length > 0;
+    const isFree = limits.max === 0;
+    const isFixed = limits.min === limits.max && !hasSpots;
+    const min = Math.min(limits.min, ...spots.all.map((spot) => spot.limits.min));
+    const chips = isFixed ? [] : chipsFor({ min, max: limits.max }, money);
+    this.#chips = chips.map((chip, place) => this.#chip(chip, place));
+    this.#chosenChip = chips[0]?.value ?? 0;
+    const kind = "primary large";
+    this.#deal = button({ label: isFree ? "Start" : "Deal", kind, onPress: setup.onDeal });
+    this.#reset = button({ label: "Reset to 1,000 chips", kind, onPress: () => setup.onReset?.() });
+    for (const spot of spots.all)
+      spot.element.addEventListener("click", () => this.#place(spot.id));
     const amount = el(
       "span",
       { "aria-live": "polite", "aria-atomic": "true" },
       el("small", {}, "Stake"),
       this.#figure,
     );
-    const chips = this.#chips.map(({ control }) => control);
+    const tools = hasSpots ? [this.#undo, this.#clear, this.#rebet] : isFixed ? [] : [this.#clear];
+    const rack = { class: "rack", role: "group", "aria-label": "Chips", "data-rapid": true };
     this.element = el(
       "div",
-      { class: "betting", hidden: true },
-      !isFixed && el("div", { class: "rack", role: "group", "aria-label": "Chips" }, ...chips),
-      !isFree && el("div", { class: "stake" }, amount, !isFixed && clear),
+      { class: hasSpots ? "betting on-spots" : "betting", hidden: true },
+      !isFixed && el("div", rack, ...this.#chips.map(({ control }) => control)),
+      !isFree && el("div", { class: "stake", "data-rapid": true }, amount, ...tools),
       this.#deal,
       this.#reset,
       this.#hint,
     );
   }
 
-  /** @param {number} stake */
-  setStake(stake) {
-    this.stake = stake;
+  get stake() {
+    return totalOf(this.bets);
+  }
+
+  /** Puts down the bets of a round, which Rebet then brings back. @param {Bets} bets */
+  set(bets) {
+    this.#earlier = [];
+    this.#show((this.#lastDealt = bets));
+  }
+
+  /** @param {Round["results"]} results */
+  showResults(results) {
+    this.#results = results;
     this.#draw();
-    this.#setup.onStake(stake);
   }
 
   /**
    * @param {boolean} isShown
    * @param {number | null} balance
+   * @param {string} obstacle
    */
-  update(isShown, balance) {
-    this.#balance = balance;
+  update(isShown, balance, obstacle) {
+    this.#balance = balance ?? Infinity;
+    this.#obstacle = obstacle;
     this.element.hidden = !isShown;
     this.#draw();
     if (isShown) offerFocus(this.#deal.hidden ? this.#reset : this.#deal);
+  }
+
+  /**
+   * @param {string} label
+   * @param {string} key
+   * @param {string} icon
+   * @param {() => void} onPress
+   */
+  #tool(label, key, icon, onPress) {
+    return button({ label, key, icon, kind: "quiet small", onPress });
   }
 
   /**
@@ -90,38 +120,83 @@ export class Betting {
    * @param {number} place
    */
   #chip({ value, colour }, place) {
-    const { money } = this.#setup;
+    const { money, spots, firstSpot } = this.#setup;
     const label = (value / money.unit).toLocaleString("en", {
       notation: value >= 1000 * money.unit ? "compact" : "standard",
     });
-    const onPress = () => this.setStake(this.stake + value);
+    const onPress = () => {
+      this.#chosenChip = value;
+      if (spots.all.length > 0) this.#draw();
+      else this.#change({ [firstSpot]: this.stake + value });
+    };
     const control = button({ label, key: String(place + 1), kind: "chip", onPress });
     control.dataset.colour = String(colour);
-    control.setAttribute("aria-label", `Add ${label}`);
+    control.setAttribute("aria-label", `${spots.all.length > 0 ? "Chip of" : "Add"} ${label}`);
     return { value, control };
   }
 
+  /** @param {string} id */
+  #place(id) {
+    const bets = { ...this.bets, [id]: (this.bets[id] ?? 0) + this.#chosenChip };
+    this.#refusal = this.#excess(bets);
+    if (this.#refusal) this.#draw();
+    else this.#change(bets);
+  }
+
+  /** @param {Bets} bets */
+  #change(bets) {
+    this.#earlier.push(this.bets);
+    this.#show(bets);
+  }
+
+  /** @param {Bets} bets */
+  #show(bets) {
+    this.bets = bets;
+    this.#results = null;
+    this.#refusal = "";
+    this.#draw();
+    this.#setup.onChange();
+  }
+
   #draw() {
-    const { limits, money, onReset, isOpen } = this.#setup;
-    const balance = this.#balance ?? Infinity;
-    const obstacle = this.#obstacle(balance);
+    const { limits, money, onReset, spots } = this.#setup;
+    const obstacle = this.#obstacle || this.#shortfall() || this.#excess(this.bets);
+    const hint = this.#refusal || obstacle;
     this.#figure.textContent = money(this.stake);
-    if (this.#hint.textContent !== obstacle) this.#hint.textContent = obstacle;
+    if (this.#hint.textContent !== hint) this.#hint.textContent = hint;
     for (const { value, control } of this.#chips) {
-      setEnabled(control, this.stake + value <= Math.min(limits.max, balance));
+      if (spots.all.length > 0)
+        control.setAttribute("aria-pressed", `${value === this.#chosenChip}`);
+      else setEnabled(control, this.stake + value <= Math.min(limits.max, this.#balance));
     }
+    spots.show(this.bets, this.#results);
+    for (const { element } of spots.all) element.disabled = Boolean(this.element.hidden);
+    setEnabled(this.#undo, this.#earlier.length > 0);
+    setEnabled(this.#rebet, totalOf(this.#lastDealt) > 0 && this.bets !== this.#lastDealt);
     setEnabled(this.#deal, !obstacle);
-    this.#deal.hidden = isOpen && balance < limits.min && onReset !== null;
+    this.#deal.hidden = !this.#obstacle && this.#balance < limits.min && onReset !== null;
     this.#reset.hidden = !this.#deal.hidden;
   }
 
-  /** @param {number} balance */
-  #obstacle(balance) {
-    const { limits, money, isOpen } = this.#setup;
-    if (!isOpen) return "This table is closed.";
-    if (balance < limits.min)
+  /** What more chips would mend. */
+  #shortfall() {
+    const { limits, money, spots } = this.#setup;
+    if (this.#balance < limits.min)
       return `Your balance is below the minimum stake of ${money(limits.min)}.`;
-    if (this.stake < limits.min) return `The minimum stake is ${money(limits.min)}.`;
-    return this.stake > balance ? "This stake is more than your balance." : "";
+    if (spots.all.length > 0 && this.stake === 0) return "Choose a chip, then tap a spot.";
+    const short = spots.all.find(({ id, limits }) => this.bets[id] < limits.min);
+    if (short) return `${short.title} takes at least ${money(short.limits.min)}.`;
+    return this.stake < limits.min ? `The minimum stake is ${money(limits.min)}.` : "";
+  }
+
+  /** @param {Bets} bets */
+  #excess(bets) {
+    const { money, spots } = this.#setup;
+    for (const { id, title, needs, limits } of spots.all) {
+      const main = spots.all.find((spot) => spot.id === needs);
+      if (bets[id] && main && !bets[main.id]) return `Bet on ${main.title} first.`;
+      if (bets[id] > limits.max) return `${title} takes at most ${money(limits.max)}.`;
+    }
+    return totalOf(bets) > this.#balance ? "This stake is more than your balance." : "";
   }
 }

@@ -1,24 +1,32 @@
 /** Takes rounds through the API and hands each step to the table. It knows no game. */
 /** @import { JsonObject, Player, Round, TableView } from "/web/contract.js" */
+/** @import { Stage } from "/web/table/stage.js" */
+/** @import { Order } from "../api/rounds.js" */
 /** @import { Visit } from "../main.js" */
 /** @import { Balance } from "./balance.js" */
-/** @import { Stage } from "/web/table/stage.js" */
+import { ignoreSecondPress } from "/web/kit/presses.js";
+import { asProblem, isLate, Problem } from "/web/kit/request.js";
+import { loadStored, store } from "/web/kit/storage.js";
 import { call } from "../api/account.js";
-import { asProblem, Problem } from "/web/kit/request.js";
-import { pollWhile, roundPath, startRound } from "../api/rounds.js";
+import { listRounds, pollWhile, roundPath, startRound } from "../api/rounds.js";
 
-// Another tab, or the table's time limit, has moved the round on.
-const OUT_OF_DATE = ["stale_step", "round_in_progress"];
+const NOT_DEALT = "The connection was lost, and no stake was taken.";
+const NOT_STAKED = "The wallet did not take the stake, so the move was not played.";
 
 /**
  * @typedef {object} DriverSetup
  * @property {Visit} visit
  * @property {string} tableId
+ * @property {Player} player
  * @property {Balance} balance
  * @property {Stage["say"]} say
  * @property {() => TableView} view
  * @property {() => void} onChange Called when `isIdle`, `round` or the balance may have changed.
+ * @property {(player: Player) => void} onPlayer Called with the account, whenever it is read.
+ * @property {(round: Round) => void} onStart
+ * @property {(round: Round) => void} onLoad Called for a step that was not played on this screen.
  * @property {(round: Round) => void} onResult Called once the cards have shown the result.
+ * @property {(problem: Problem) => void} onRefusal
  */
 
 export class Driver {
@@ -26,15 +34,19 @@ export class Driver {
   round = null;
   #jobs = 0;
   #jobsEver = 0;
+  #loads = 0;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #setup;
   #signal;
+  /** Where the tab keeps the id of the last round whose end it showed at this table. */
+  #endedKey;
 
   /** @param {DriverSetup} setup */
   constructor(setup) {
     this.#setup = setup;
     this.#signal = setup.visit.signal;
+    this.#endedKey = `ended.${setup.player.player_id}.${setup.player.currency}.${setup.tableId}`;
   }
 
   get isIdle() {
@@ -42,13 +54,28 @@ export class Driver {
   }
 
   /**
-   * @param {number} stake
-   * @param {string[]} [deck] Cards to force, in development.
+   * Lays out an open round, or a result that this tab was left before it could show.
+   * @param {Round | undefined} latest
    */
-  async deal(stake, deck) {
+  async begin(latest) {
+    if (loadStored(this.#endedKey, "sessionStorage") === null) {
+      const isOver = latest?.status === "settled" || latest?.status === "void";
+      store(this.#endedKey, isOver ? latest.id : "", "sessionStorage");
+    }
+    if (this.#isNews(latest)) await this.#enqueue("load", () => this.#load(latest.id));
+  }
+
+  /**
+   * @param {Order} order
+   * @param {AbortSignal} [withdrawn] Once aborted, the order is not sent, nor sent again.
+   */
+  async deal(order, withdrawn) {
     if (!this.isIdle) return null;
-    const order = { table: this.#setup.tableId, stake, deck };
-    return this.#enqueue("start", async () => this.#play(await startRound(order, this.#signal)));
+    const isWanted = () => !withdrawn?.aborted && !this.#signal.aborted;
+    return this.#enqueue("start", async () => {
+      const round = await startRound(order, isWanted);
+      return round && this.#play(round);
+    });
   }
 
   /**
@@ -63,21 +90,39 @@ export class Driver {
     return this.#send("quit", "quit", () => undefined);
   }
 
-  /** Lays out a round that is already under way. @param {string} id */
-  resume(id) {
-    return this.#enqueue("resume", () => this.#load(id));
+  /** Picks up a deposit, a time-out or another tab's move, without getting ahead of the cards. */
+  async refresh() {
+    const jobsBefore = this.#jobsEver;
+    await this.#queue;
+    if (this.#jobsEver !== jobsBefore) return;
+    const [player, latest] = await this.#read();
+    if (this.#jobsEver !== jobsBefore) return;
+    const isAsFunded = player.balance === this.#setup.balance.amount;
+    this.#setup.onPlayer(player);
+    if (this.#isNews(latest)) await this.#enqueue("load", () => this.#load(latest.id));
+    else if (this.round && !isAsFunded) this.#setup.view().offer(this.round);
+    this.#setup.onChange();
   }
 
-  /** Picks up a deposit, or a wallet that has come back, without getting ahead of the cards. */
-  async refreshBalance() {
-    if (this.#jobs > 0) return;
-    const jobsBefore = this.#jobsEver;
-    const player = await call("GET", "/v1/me").catch((error) => void asProblem(error));
-    if (!player || this.#jobsEver !== jobsBefore || player.balance === this.#setup.balance.amount)
-      return;
-    this.#setup.balance.set(player.balance);
-    if (this.round) this.#setup.view().offer(this.round);
-    this.#setup.onChange();
+  /** @returns {Promise<[Player, Round | undefined]>} With their latest round at this table. */
+  async #read() {
+    const [player, { items }] = await Promise.all([
+      call("GET", "/v1/me", { signal: this.#signal }),
+      listRounds({ table: this.#setup.tableId, limit: "1" }, this.#signal),
+    ]);
+    return [player, items[0]];
+  }
+
+  /**
+   * @param {Round | undefined} latest
+   * @returns {latest is Round}
+   */
+  #isNews(latest) {
+    if (!latest) return false;
+    const { id, step, status } = latest;
+    if (this.round) return id !== this.round.id || step !== this.round.step || status !== "open";
+    const wasRefused = status === "void" && step === 0;
+    return !wasRefused && id !== loadStored(this.#endedKey, "sessionStorage");
   }
 
   /**
@@ -86,12 +131,15 @@ export class Driver {
    * @param {(round: Round) => unknown} bodyFor
    */
   #send(action, route, bodyFor) {
+    const loadsBefore = this.#loads;
     this.#setup.view().offer(null);
     return this.#enqueue(action, async () => {
       const before = this.round;
-      if (!before) return null;
+      // A move that waited while the round went on elsewhere was chosen for other cards.
+      if (!before || this.#loads !== loadsBefore) return null;
       const options = { body: bodyFor(before), signal: this.#signal };
-      return this.#play(await call("POST", `${roundPath(before.id)}/${route}`, options));
+      const path = `${roundPath(before.id)}/${route}?balance=false`;
+      return this.#play(await call("POST", path, options));
     });
   }
 
@@ -101,6 +149,7 @@ export class Driver {
    * @returns {Promise<Round | null>}
    */
   #enqueue(action, job) {
+    ignoreSecondPress();
     this.#jobs++;
     this.#jobsEver++;
     this.#setup.onChange();
@@ -125,18 +174,16 @@ export class Driver {
     }
   }
 
-  /** Brings the screen back in line with the server after a refusal. @param {Problem} problem */
+  /** Brings the screen in line with the server after a refusal or silence. @param {Problem} problem */
   async #recover(problem) {
     if (problem.code === "unauthenticated") throw problem;
-    /** @type {Player} */
-    const player = await call("GET", "/v1/me", { signal: this.#signal });
-    const open = player.open_rounds.find((round) => round.table === this.#setup.tableId);
-    const id = this.round?.id ?? open?.id;
-    this.#setup.balance.set(player.balance);
-    if (id && (OUT_OF_DATE.includes(problem.code) || id !== open?.id)) {
-      await this.#load(id);
-      return null;
+    const [player, latest] = await this.#read();
+    if (this.#isNews(latest)) {
+      const round = await this.#load(latest.id);
+      // After silence, the new round is the one that was asked for.
+      return problem.retryable && problem.code !== "rate_limited" ? round : null;
     }
+    this.#setup.onPlayer(player);
     return problem;
   }
 
@@ -145,39 +192,57 @@ export class Driver {
    * @param {Problem} problem
    */
   #tellRefusal(action, problem) {
-    const view = this.#setup.view();
-    if (view.refused && this.round) view.refused(action, problem);
-    else if (problem.code === "insufficient_funds")
-      this.#setup.say("Insufficient balance", "", "loss");
-    else this.#setup.say("Not played", problem.message, "loss");
+    const { view, say, onRefusal } = this.#setup;
+    onRefusal(problem);
+    if (view().refused && this.round) view().refused?.(action, problem);
+    else if (problem.code === "insufficient_funds") say("Insufficient balance", "", "loss");
+    else say("Not played", problem.code === "no_answer" ? NOT_DEALT : problem.message, "loss");
   }
 
   /** @param {string} id */
   async #load(id) {
-    const read = await call("GET", roundPath(id), { signal: this.#signal });
-    const round = await pollWhile(read, "pending", this.#signal);
+    this.#loads++;
+    const round = await this.#confirmed(await call("GET", roundPath(id), { signal: this.#signal }));
     if (round.status === "void") return this.#void(round);
     this.round = round;
+    this.#setup.onLoad(round);
     this.#setup.view().show(round);
     return this.#rest(round);
   }
 
   /** @param {Round} answer */
   async #play(answer) {
-    const { balance, view, onChange } = this.#setup;
+    const { balance, view, onChange, onStart } = this.#setup;
     const before = this.round;
-    const round = await pollWhile(answer, "pending", this.#signal);
+    store("moved", [answer.id, answer.step]);
+    let round = await this.#confirmed(answer);
     if (round.status === "void") return this.#void(round);
     // The answer to a request that was sent again, since when the round has ended elsewhere.
     if (round.status !== "open" && round.payout === null) return this.#load(round.id);
-    if (round.step === before?.step) throw new Problem({ code: "insufficient_funds" });
+    if (round.step === before?.step)
+      throw new Problem({ code: "stake_refused", detail: NOT_STAKED });
+    if (isLate(round) && round.status === "open") {
+      // It shows the moment of the move, and a game's clock has run on since.
+      const path = `${roundPath(round.id)}?balance=false`;
+      const now = await call("GET", path, { signal: this.#signal });
+      if (now.step !== round.step) return this.#load(round.id);
+      round = { ...round, view: now.view };
+    }
     // The answer's balance may already hold the payout. Until the cards are out, only stakes show.
     const cost = round.staked - (before?.staked ?? 0);
     if (balance.amount !== null) balance.set(Math.max(balance.amount - cost, 0));
     this.round = round;
+    if (!before) onStart(round);
     onChange();
     await view().animate(round);
     return this.#rest(round);
+  }
+
+  /** @param {Round} round */
+  #confirmed(round) {
+    if (round.status === "pending")
+      this.#setup.say("Waiting…", "The wallet is confirming a stake.");
+    return pollWhile(round, "pending", this.#signal);
   }
 
   /** What follows once a step is on the table. @param {Round} shown */
@@ -185,9 +250,10 @@ export class Driver {
     const { balance, view, say, onResult, onChange } = this.#setup;
     if (shown.status === "settling") say("Settling…", "The wallet is confirming this round.");
     const round = await pollWhile(shown, "settling", this.#signal);
-    balance.set(round.balance);
+    // With none, nothing has moved, unless a payout has and the wallet has not said to what.
+    if (round.balance !== null || round.payout) balance.set(round.balance);
     if (round.status === "open") return round;
-    this.round = null;
+    this.#end(round);
     onResult(round);
     onChange();
     await view().conclude(round);
@@ -196,10 +262,16 @@ export class Driver {
 
   /** @param {Round} round */
   #void(round) {
-    this.round = null;
+    this.#end(round);
     this.#setup.balance.set(round.balance);
     this.#setup.view().idle();
     this.#setup.say("Round cancelled", "Anything that it took has been returned.");
     return null;
+  }
+
+  /** @param {Round} round */
+  #end({ id }) {
+    this.round = null;
+    store(this.#endedKey, id, "sessionStorage");
   }
 }

@@ -1,6 +1,10 @@
 /** @import { Child } from "./dom.js" */
 import { button } from "./button.js";
 import { el } from "./dom.js";
+import { ignoreSecondPress } from "./presses.js";
+
+/** Fires `open` for each dialog. */
+export const dialogs = new EventTarget();
 
 let lastId = 0;
 
@@ -13,7 +17,10 @@ let lastId = 0;
 export function openDialog(title, ...content) {
   const id = `dialog-${++lastId}`;
   const life = new AbortController();
-  const close = () => dialog.close();
+  const close = () => {
+    if (dialog.open) ignoreSecondPress();
+    dialog.close();
+  };
   const cross = button({ label: "Close", icon: "cross", kind: "quiet bare", onPress: close });
   const dialog = el(
     "dialog",
@@ -28,7 +35,32 @@ export function openDialog(title, ...content) {
   });
   document.body.append(dialog);
   dialog.showModal();
+  ignoreSecondPress();
+  dialogs.dispatchEvent(new Event("open"));
   return { close, signal: life.signal };
+}
+
+/**
+ * Asks before a move that cannot be taken back. Enter keeps playing.
+ * @param {string} question
+ * @param {string} consequence
+ * @param {string} label
+ * @param {() => unknown} act
+ */
+export function askFirst(question, consequence, label, act) {
+  const stay = button({ label: "Keep playing", onPress: () => dialog.close() });
+  const go = button({
+    label,
+    kind: "danger",
+    onPress() {
+      dialog.close();
+      act();
+    },
+  });
+  const choice = el("div", { class: "row end" }, stay, go);
+  const dialog = openDialog(question, el("p", {}, consequence), choice);
+  stay.focus();
+  return dialog;
 }
 
 export function closeDialogs() {

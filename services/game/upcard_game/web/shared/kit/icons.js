@@ -15,6 +15,8 @@ const STROKES = {
   sliders: "M4 7h9m4 0h3M4 17h3m4 0h9M15 4.5v5M9 14.5v5",
   bolt: "M13 3L5 13.5h6L10.5 21 19 10h-6z",
   repeat: "M4 11a4 4 0 0 1 4-4h11m-3-3l3 3-3 3M20 13a4 4 0 0 1-4 4H5m3 3l-3-3 3-3",
+  undo: "M9 5L4 10l5 5M4 10h11a4.5 4.5 0 0 1 0 9h-3",
+  exit: "M10 4H5v16h5M15 8l4 4-4 4M19 12H9",
   code: "M8 7l-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14",
   flag: "M6 21V4m0 1h12l-3 4 3 4H6",
   play: "M8 5l11 7-11 7z",

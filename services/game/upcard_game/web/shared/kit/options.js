@@ -1,12 +1,26 @@
 /** The player's options, shared by every table and kept between visits. */
-import { loadStored, store } from "./storage.js";
+/** @import { Profile } from "../contract.js" */
+import { loadStored, store, watchStored } from "./storage.js";
 
 export const MAX_SYMBOL_CHARACTERS = 3;
 export const MAX_CLIENT_SEED_LENGTH = 64;
 export const DEFAULT_OPTIONS = { backColour: "#6eb7c9", backSymbol: "?", turbo: false, seed: "" };
 
 export const options = tidy(loadStored("options") ?? {});
+/** @type {Profile} What the operator allows this player, whatever their options say. */
+export const profile = { autoplay: true, turbo: true, stake_steps: true };
 const changes = new EventTarget();
+
+watchStored("options", () => {
+  Object.assign(options, tidy(loadStored("options") ?? {}));
+  changes.dispatchEvent(new Event("change"));
+});
+
+/** @param {Profile} given */
+export function setProfile(given) {
+  Object.assign(profile, given);
+  changes.dispatchEvent(new Event("change"));
+}
 
 /** @param {Partial<typeof DEFAULT_OPTIONS>} changed */
 export function setOptions(changed) {

@@ -1,10 +1,11 @@
 /** @import { Pace } from "../contract.js" */
-import { options, watchOptions } from "./options.js";
+import { options, profile, watchOptions } from "./options.js";
 
 const TURBO_MOTION_SHARE = 0.25;
 const TURBO_PAUSE_SHARE = 0.7;
 
-const motionShare = () => (options.turbo ? TURBO_MOTION_SHARE : 1);
+const isTurbo = () => options.turbo && profile.turbo;
+const motionShare = () => (isTurbo() ? TURBO_MOTION_SHARE : 1);
 
 // Style sheets multiply their durations by this, so that they keep step with the waits.
 watchOptions(() => document.documentElement.style.setProperty("--tempo", String(motionShare())));
@@ -26,6 +27,6 @@ export function sleep(ms, signal) {
 export function createPace(signal) {
   return {
     motion: (ms) => sleep(ms * motionShare(), signal),
-    pause: (ms) => sleep(ms * (options.turbo ? TURBO_PAUSE_SHARE : 1), signal),
+    pause: (ms) => sleep(ms * (isTurbo() ? TURBO_PAUSE_SHARE : 1), signal),
   };
 }

@@ -5,6 +5,10 @@ const ANSWER_TIMEOUT_MS = 10_000;
 const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 4000;
 const FEW_TRIES = 3;
+const LATE_MS = 2000;
+
+/** Fires `lost` whenever a request has gone unanswered twice. */
+export const connection = new EventTarget();
 
 /** A refusal by the API, or the lack of any answer. */
 export class Problem extends Error {
@@ -24,10 +28,15 @@ export class Problem extends Error {
  * @property {Record<string, string>} [headers]
  * @property {() => string | undefined} [token] Asked at every try: it may have been refreshed.
  * @property {AbortSignal} [signal] With one, tries go on until it is aborted.
+ * @property {() => boolean} [isWanted] Asked before each try but the first.
  */
 
 /** @type {Set<object>} */
 const struggling = new Set();
+const lateAnswers = new WeakSet();
+
+/** Whether it may describe a moment that is well past. @param {object} answer */
+export const isLate = (answer) => lateAnswers.has(answer);
 
 /**
  * Every try is the same request, with the same key or step, so the server acts on it only once.
@@ -39,14 +48,17 @@ const struggling = new Set();
 export async function request(method, path, options = {}) {
   const done = () => showStruggle(options, false);
   options.signal?.addEventListener("abort", done);
+  const sentAtMs = performance.now();
   try {
     for (let tries = 1; ; tries++) {
       const answer = await send(method, path, options);
+      if (answer && (tries > 1 || performance.now() - sentAtMs > LATE_MS)) lateAnswers.add(answer);
       if (!(answer instanceof Problem)) return answer;
       if (!isWorthRetrying(answer, tries, Boolean(options.signal))) throw answer;
       showStruggle(options, tries > 1 && !options.signal?.aborted);
       const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** (tries - 1), SLOWEST_RETRY_MS);
       await sleep(Math.max(backoffMs, answer.retryAfterMs), options.signal);
+      if (options.isWanted?.() === false) throw answer;
     }
   } finally {
     options.signal?.removeEventListener("abort", done);
@@ -117,6 +129,7 @@ async function readProblem(response) {
 function showStruggle(which, isStruggling) {
   if (isStruggling) struggling.add(which);
   else struggling.delete(which);
+  if (isStruggling) connection.dispatchEvent(new Event("lost"));
   const banner = document.getElementById("connection");
   const text = struggling.size > 0 ? "Reconnecting…" : "";
   if (banner && banner.textContent !== text) banner.textContent = text;

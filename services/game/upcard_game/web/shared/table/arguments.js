@@ -1,22 +1,28 @@
 /** A form for an action's arguments, made from their JSON schema. The server has the last word. */
-/** @import { JsonObject } from "../contract.js" */
+/** @import { JsonObject, Money } from "../contract.js" */
 import { field } from "../kit/dialog.js";
 import { el } from "../kit/dom.js";
 import { humanize } from "../kit/words.js";
+
+// Neither a view nor a schema says which of its numbers are money, so their names have to.
+export const MONEY_NAME = /(^|_)(amount|bet|cost|payout|pot|prize|rake|stake|staked)$/;
 
 /** @typedef {{control: HTMLInputElement | HTMLSelectElement, read(): unknown}} Entry */
 
 /**
  * @param {JsonObject} schema
+ * @param {Money} money
  * @param {HTMLButtonElement} submitter
  * @param {(args: JsonObject) => unknown} send
  */
-export function argumentsForm(schema, submitter, send) {
-  const entries = Object.entries(schema.properties ?? {}).map(([name, property]) => ({
-    name,
-    ...entryFor(property, schema.required?.includes(name) ?? false),
-  }));
-  const fields = entries.map(({ name, control }) => field(humanize(name), control));
+export function argumentsForm(schema, money, submitter, send) {
+  const entries = Object.entries(schema.properties ?? {}).map(([name, property]) => {
+    const required = schema.required?.includes(name) ?? false;
+    const isMoney = MONEY_NAME.test(name) && typeOf(property) === "integer";
+    const entry = isMoney ? amount(property, required, money) : entryFor(property, required);
+    return { name, label: humanize(name) + (isMoney ? ` (${money.currency})` : ""), ...entry };
+  });
+  const fields = entries.map(({ label, control }) => field(label, control));
   const form = el("form", { class: "with-button" }, ...fields, submitter);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -54,14 +60,28 @@ function entryFor(property, required) {
 }
 
 /**
- * @param {unknown[]} values
+ * Typed in major units, as it is shown, and sent in minor ones.
+ * @param {JsonObject} property
  * @param {boolean} required
+ * @param {Money} money
  * @returns {Entry}
  */
-function choice(values, required) {
-  const listed = values.map((value, place) =>
-    el("option", { value: place }, humanize(String(value))),
-  );
+function amount({ minimum, maximum, enum: values }, required, money) {
+  if (values) return choice(values, required, money);
+  const { unit } = money;
+  const range = { min: minimum && minimum / unit, max: maximum && maximum / unit, step: 1 / unit };
+  const control = el("input", { type: "number", required, ...range });
+  return { control, read: () => Math.round(control.valueAsNumber * unit) };
+}
+
+/**
+ * @param {any[]} values
+ * @param {boolean} required
+ * @param {(value: any) => string} [words]
+ * @returns {Entry}
+ */
+function choice(values, required, words = (value) => humanize(String(value))) {
+  const listed = values.map((value, place) => el("option", { value: place }, words(value)));
   const control = el("select", {}, !required && el("option", { value: "" }, "—"), ...listed);
   return { control, read: () => values[Number(control.value)] };
 }

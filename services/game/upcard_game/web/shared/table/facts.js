@@ -1,14 +1,25 @@
 /** What the lobby and the info panel say of a table. */
-/** @import { JsonObject, Money, Table, TableModule } from "../contract.js" */
+/** @import { JsonObject, Limits, Money, Table, TableModule } from "../contract.js" */
 import { el } from "../kit/dom.js";
 import { humanize, percent } from "../kit/words.js";
+import { spotsOf } from "./spots.js";
 
 /**
  * @param {Table} table
  * @param {string} currency
  */
-export function isOpenIn(table, currency) {
-  return table.open && table.open_in.includes(currency);
+export function isPlayedIn(table, currency) {
+  return currency in table.stakes && !table.shut?.[currency];
+}
+
+/**
+ * Empty if the table is open.
+ * @param {Table} table
+ * @param {string} currency
+ */
+export function whyClosed(table, currency) {
+  if (!isPlayedIn(table, currency)) return `This table is not played in ${currency}.`;
+  return table.open && table.open_in.includes(currency) ? "" : "This table is closed.";
 }
 
 /**
@@ -18,18 +29,45 @@ export function isOpenIn(table, currency) {
  */
 export function tableFacts(table, money, bestScore) {
   const isFree = table.stakes[money.currency]?.max === 0;
-  const rtp = table.rtp === null ? "Unknown" : percent(table.rtp);
+  const hasSpots = spotsOf(table, money.currency).length > 0;
   return el(
     "div",
     { class: "facts" },
+    betsList(table, money),
     figures({
-      Stakes: stakeRange(table, money),
-      ...(!isFree && { "Return (RTP)": rtp }),
+      ...(!hasSpots && { Stakes: stakeRange(table.stakes[money.currency], table, money) }),
+      ...(!hasSpots && !isFree && { "Return (RTP)": returnWords(table.rtp) }),
       ...(typeof bestScore === "number" && { "Best score": bestScore.toLocaleString("en") }),
     }),
     !isFree && el("small", { class: "muted" }, rtpSource(table)),
   );
 }
+
+/**
+ * Each kind of bet. Spots that are alike, as blackjack's boxes are, share the first one's row.
+ * @param {Table} table
+ * @param {Money} money
+ */
+function betsList(table, money) {
+  /** @type {Map<string, string[]>} */
+  const kinds = new Map();
+  for (const { title, limits, rtp } of spotsOf(table, money.currency)) {
+    const cells = [
+      title.replace(/\s*\d+(?=\s|$)/, ""),
+      stakeRange(limits, table, money),
+      returnWords(rtp),
+    ];
+    kinds.set(cells.join(), cells);
+  }
+  /** @type {(tag: "th" | "td", cells: string[]) => HTMLElement} */
+  const row = (tag, cells) => el("tr", {}, ...cells.map((cell) => el(tag, {}, cell)));
+  const rows = [...kinds.values()].map((cells) => row("td", cells));
+  const head = row("th", ["Bet", "Stakes", "Return (RTP)"]);
+  return rows.length > 0 && el("table", { class: "bets" }, head, ...rows);
+}
+
+/** @param {number | null} rtp */
+const returnWords = (rtp) => (rtp === null ? "Unknown" : percent(rtp));
 
 /** @param {Record<string, string>} named */
 export function figures(named) {
@@ -57,11 +95,11 @@ function ruleValue(value) {
 }
 
 /**
+ * @param {Limits | undefined} limits
  * @param {Table} table
  * @param {Money} money
  */
-function stakeRange(table, money) {
-  const limits = table.stakes[money.currency];
+function stakeRange(limits, table, money) {
   if (!limits) return `In ${Object.keys(table.stakes).join(", ")}`;
   if (limits.max === 0) return "Free";
   return limits.min === limits.max

@@ -4,10 +4,7 @@ import { button, offerFocus, setEnabled } from "../kit/button.js";
 import { Card, cardName, DECK } from "../kit/card.js";
 import { el } from "../kit/dom.js";
 import { humanize } from "../kit/words.js";
-import { argumentsForm } from "./arguments.js";
-
-// A view does not say which of its numbers are money, so their names have to.
-const MONEY_NAME = /(^|_)(amount|bet|cost|payout|pot|prize|rake|stake|staked)$/;
+import { argumentsForm, MONEY_NAME } from "./arguments.js";
 
 /**
  * @param {Host} host
@@ -44,7 +41,7 @@ export function createTable(host) {
       kind: "primary",
       onPress: () => (form ? form.requestSubmit() : play()),
     });
-    const form = schema && argumentsForm(schema, press, play);
+    const form = schema && argumentsForm(schema, host.money, press, play);
     setEnabled(press, cost <= (host.balance() ?? Infinity));
     return { action, press, element: form ?? press };
   }
@@ -78,8 +75,6 @@ export function createTable(host) {
       ];
       const text = payout ? `${net > 0 ? "You win" : "Back"} ${host.money(payout)}` : "Round over";
       host.say(text, details.filter(Boolean).join(" · "), net > 0 ? "win" : "plain");
-      // The deal button takes the place of the last one pressed, and must not catch a second click.
-      return host.pace.pause(500);
     },
   };
 }

@@ -1,13 +1,15 @@
 /** The frame round a table, the same in play and in a replay. */
-/** @import { ButtonSpec, Money, Table, Tone } from "../contract.js" */
+/** @import { ButtonSpec, Host, Money, Round, Table, Tone } from "../contract.js" */
 import { button } from "../kit/button.js";
 import { el } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
-import { options, setOptions, watchOptions } from "../kit/options.js";
+import { options, profile, setOptions, watchOptions } from "../kit/options.js";
 import { createPace } from "../kit/pace.js";
+import { Spots } from "./spots.js";
 
 export class Stage {
-  felt = el("section", { class: "felt", "aria-label": "Table" });
+  spots = new Spots();
+  felt = el("section", { class: "felt", "aria-label": "Table" }, this.spots.tray);
   moves = el("div", { class: "moves" });
   controls = el("div", { class: "controls" }, this.moves);
   tools = el("nav", { class: "tools", "aria-label": "Table menu" });
@@ -16,6 +18,7 @@ export class Stage {
   #text = el("strong", { id: "message" });
   #detail = el("small", { id: "detail" });
   #message = el("div", { class: "message", role: "status" }, this.#text, " ", this.#detail);
+  #corner;
 
   /**
    * @param {string} title
@@ -23,6 +26,7 @@ export class Stage {
    * @param {HTMLElement} corner The balance, or what stands in its place.
    */
   constructor(title, back, corner) {
+    this.#corner = corner;
     const exit = el(
       "a",
       { class: "button quiet bare", href: back.href, "aria-label": back.label },
@@ -54,20 +58,41 @@ export class Stage {
 
   /** @param {AbortSignal} signal */
   addTurbo(signal) {
+    if (!profile.turbo) return;
     const onPress = () => setOptions({ turbo: !options.turbo });
     const turbo = this.addTool({ label: "Turbo", icon: "bolt", onPress });
     watchOptions(() => turbo.setAttribute("aria-pressed", String(options.turbo)), signal);
   }
 
   /**
-   * The part of a `Host` that does not depend on who makes the moves.
+   * A host that only looks on, as a replay's does. One that plays replaces some of its parts.
    * @param {Table} table
    * @param {Money} money
    * @param {AbortSignal} signal
+   * @param {Round} [round] The one that is replayed.
+   * @returns {Host}
    */
-  hostParts(table, money, signal) {
-    const { felt, moves, say, addTool } = this;
-    const limits = table.stakes[money.currency] ?? { min: 0, max: 0 };
-    return { table, money, limits, signal, felt, moves, say, addTool, pace: createPace(signal) };
+  hostParts(table, money, signal, round) {
+    const { felt, moves, say, addTool, spots } = this;
+    const bets = round?.bets ?? {};
+    spots.lay(table, money);
+    spots.show(bets);
+    return {
+      ...{ table, money, signal, felt, moves, say, addTool, profile, spots: spots.all },
+      limits: table.stakes[money.currency] ?? { min: 0, max: 0 },
+      pace: createPace(signal),
+      replaying: true,
+      pile: this.#corner,
+      rules: () => round?.rules ?? table.rules,
+      stake: () => round?.stake ?? 0,
+      bets: () => bets,
+      balance: () => null,
+      bestScore: () => null,
+      isIdle: () => false,
+      allowBetting() {},
+      beginAutoplay: () => new AbortController(),
+      deal: async () => null,
+      move: async () => null,
+    };
   }
 }

@@ -1,0 +1,111 @@
+/** Time played and net position: the bar that shows them, and the reality check. */
+/** @import { Money, Player, Round } from "/web/contract.js" */
+import { button } from "/web/kit/button.js";
+import { openDialog } from "/web/kit/dialog.js";
+import { el } from "/web/kit/dom.js";
+import { profile } from "/web/kit/options.js";
+import { asProblem } from "/web/kit/request.js";
+import { loadStored, store } from "/web/kit/storage.js";
+import { count } from "/web/kit/words.js";
+import { figures } from "/web/table/facts.js";
+import { call, lobbyUrl } from "./api/account.js";
+import { leave } from "./site.js";
+
+const MINUTE_MS = 60_000;
+
+/**
+ * A player with a bare token has no session on the server, so theirs is the life of the tab.
+ * @typedef {object} Tally
+ * @property {string} id
+ * @property {number} startedAtMs
+ * @property {number} net
+ * @property {number} checkedAtMs When the player last answered a reality check.
+ */
+
+export class Session {
+  /** @type {Tally} */
+  #tally;
+  #money;
+  #isOnServer;
+  #isChecking = false;
+
+  /**
+   * @param {Player} player
+   * @param {Money} money
+   * @param {AbortSignal} signal
+   */
+  constructor(player, money, signal) {
+    const id = player.session?.id ?? `${player.player_id}.${player.currency}`;
+    const startedAtMs = player.session ? Date.parse(player.session.started_at) : Date.now();
+    const kept = loadStored("session", "sessionStorage");
+    this.#tally = kept?.id === id ? kept : { id, startedAtMs, net: 0, checkedAtMs: startedAtMs };
+    this.#money = money;
+    this.#isOnServer = Boolean(player.session);
+    this.update(player);
+    const timer = setInterval(() => this.#draw(), 1000);
+    signal.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  /** @param {Player} player */
+  update({ session }) {
+    this.#keep(session ? { net: session.returned - session.staked } : {});
+  }
+
+  /** @param {Round} round */
+  record({ payout, staked }) {
+    if (!this.#isOnServer) this.#keep({ net: this.#tally.net + (payout ?? 0) - staked });
+    else if (profile.show_session || profile.reality_check_minutes)
+      call("GET", "/v1/me").then((player) => this.update(player), asProblem);
+  }
+
+  /** Opens the reality check if one is due, and says so. Only an answer puts it off. */
+  checkReality() {
+    const everyMs = (profile.reality_check_minutes || Infinity) * MINUTE_MS;
+    if (Date.now() - this.#tally.checkedAtMs < everyMs) return false;
+    if (!this.#isChecking) this.#openCheck();
+    return true;
+  }
+
+  #openCheck() {
+    const minutes = Math.floor((Date.now() - this.#tally.startedAtMs) / MINUTE_MS);
+    const goOn = () => {
+      this.#keep({ checkedAtMs: Date.now() });
+      dialog.close();
+    };
+    const dialog = openDialog(
+      "Reality check",
+      figures({
+        "Time played": count(minutes, "minute"),
+        "Net position": this.#money.signed(this.#tally.net),
+      }),
+      el(
+        "div",
+        { class: "row end" },
+        button({ label: "Leave", onPress: () => leave(lobbyUrl()) }),
+        button({ label: "Go on playing", onPress: goOn }),
+      ),
+    );
+    this.#isChecking = true;
+    dialog.signal.addEventListener("abort", () => (this.#isChecking = false));
+  }
+
+  /** @param {Partial<Tally>} changed */
+  #keep(changed) {
+    store("session", Object.assign(this.#tally, changed), "sessionStorage");
+    this.#draw();
+  }
+
+  #draw() {
+    const seconds = Math.max(Math.floor((Date.now() - this.#tally.startedAtMs) / 1000), 0);
+    const time = `${Math.floor(seconds / 3600)}:${new Date(1000 * seconds).toISOString().slice(14, 19)}`;
+    showSession(
+      profile.show_session ? `Played ${time} · Net ${this.#money.signed(this.#tally.net)}` : "",
+    );
+  }
+}
+
+/** @param {string} text */
+export function showSession(text) {
+  const bar = document.getElementById("session");
+  if (bar && bar.textContent !== text) bar.textContent = text;
+}
