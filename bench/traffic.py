@@ -1,69 +1,103 @@
 """One load generator for every benchmark of the round's path, and the platform that it loads."""
 
 import asyncio
+import os
+import random
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import psycopg
 
-from tests.support.cluster import Cluster
-from tests.support.drill.wire import Replica, request
-from upcard_cli.launcher.parts import Part
+from tests.support.cluster import Cluster, family
+from tests.support.drill.wire import Message, Replica, request
+from upcard_cli.launcher.parts import UPCARD, Part
 
 SERVICES = ("wallet", "history", "game")
-_STAKE = 100
+STAKE = 100
 
 Work = Callable[[], Awaitable[object]]
 
 
 @contextmanager
-def platform() -> Iterator[Cluster]:
-    """One replica of each service, with default settings."""
-    with Cluster.running({"UPCARD_DEMO": "true"}) as cluster:
+def platform(
+    settings: Mapping[str, str] | None = None, command: Sequence[str] = UPCARD
+) -> Iterator[Cluster]:
+    """One replica of each service, with default settings but for demo players."""
+    demo = {"UPCARD_DEMO": "true", "UPCARD_DEMO_PLAYERS_PER_MINUTE": "1000000"}
+    with Cluster.running({**demo, **(settings or {})}, command) as cluster:
         urls = {f"{name.upper()}_URL": cluster.add(name, name) for name in ("wallet", "history")}
         cluster.add("game", "game", **urls)
         cluster.start()
         yield cluster
 
 
+class Refused(RuntimeError):
+    def __init__(self, request: Message, reply: Message) -> None:
+        super().__init__(f"{request.line}: {reply.status} {reply.body!r}")
+        self.reply = reply
+
+
 class Caller:
     """Times every request, by the name given to it."""
 
     def __init__(self, url: str) -> None:
-        self._server = Replica(url, int(url.rpartition(":")[2]))
+        self.server = Replica(url, int(url.rpartition(":")[2]))
         self.seconds: dict[str, list[float]] = defaultdict(list)
 
     async def call(
         self, name: str, method: str, path: str, key: str = "", body: object = None
     ) -> Any:
-        message = request(method, path, key, body, secrets.token_hex(8))
+        return (
+            await self.send(name, request(method, path, key, body, secrets.token_hex(8)))
+        ).json()
+
+    async def send(self, name: str, message: Message) -> Message:
         began = time.perf_counter()
-        reply = await self._server.exchange(message)
+        reply = await self.server.exchange(message)
         self.seconds[name].append(time.perf_counter() - began)
         if not reply.is_accepted:
-            raise RuntimeError(f"{method} {path}: {reply.status} {reply.body!r}")
-        return reply.json()
+            raise Refused(message, reply)
+        return reply
 
-    async def new_player(self) -> Work:
-        """Returns what plays one whole `classic` round: split any pair, and stick on 17."""
-        token = (await self.call("sign-up", "POST", "/v1/demo/players"))["token"]
+    async def new_player(self, query: str = "") -> "Player":
+        made = await self.call("sign-up", "POST", "/v1/demo/players")
+        return Player(self, made["player_id"], made["token"], query)
 
-        async def play() -> None:
-            opening = {"table": "classic", "stake": _STAKE}
-            round = await self.call("start", "POST", "/v1/rounds", token, opening)
-            while round["status"] == "open":
-                move = {"step": round["step"], "action": _choose(round)}
-                path = f"/v1/rounds/{round['id']}/actions"
-                round = await self.call("move", "POST", path, token, move)
-            if round["status"] != "settled":
-                raise RuntimeError(f"a round was left {round['status']}")
 
-        return play
+@dataclass
+class Player:
+    """Calling one plays a whole `classic` round: split any pair, and stick on 17."""
+
+    caller: Caller
+    id: str
+    token: str
+    query: str = ""
+    """Added to the path of each move."""
+
+    async def __call__(self) -> None:
+        round = await self.finish(await self.start())
+        if round["status"] != "settled":
+            raise RuntimeError(f"a round was left {round['status']}")
+
+    async def start(self, table: str = "classic", **more: object) -> Any:
+        opening = {"table": table, "stake": STAKE, **more}
+        return await self.caller.call("start", "POST", "/v1/rounds", self.token, opening)
+
+    async def move(self, round: Any, action: str = "") -> Any:
+        move = {"step": round["step"], "action": action or _choose(round)}
+        path = f"/v1/rounds/{round['id']}/actions{self.query}"
+        return await self.caller.call("move", "POST", path, self.token, move)
+
+    async def finish(self, round: Any) -> Any:
+        while round["status"] == "open":
+            round = await self.move(round)
+        return round
 
 
 def _choose(round: Any) -> str:
@@ -86,6 +120,16 @@ async def flat_out(workers: Sequence[Work], seconds: float) -> int:
     return sum(await asyncio.gather(*map(repeat, workers)))
 
 
+async def arrivals(rate: float, seconds: float) -> AsyncIterator[None]:
+    """At random times, whatever has become of the earlier ones."""
+    due, chance = time.monotonic(), random.Random(21)
+    for _ in range(int(rate * seconds)):
+        due += chance.expovariate(rate)
+        if (wait_seconds := due - time.monotonic()) > 0:
+            await asyncio.sleep(wait_seconds)
+        yield
+
+
 def wait_for_history(cluster: Cluster) -> None:
     with psycopg.connect(cluster.postgres.url, autocommit=True) as database:
         for _ in range(1200):
@@ -97,9 +141,20 @@ def wait_for_history(cluster: Cluster) -> None:
 
 def peak_megabytes(part: Part) -> float:
     """The most that any one of a part's processes has had resident."""
-    children = Path(f"/proc/{part.pid}/task/{part.pid}/children").read_text().split()
-    statuses = (Path(f"/proc/{pid}/status").read_text() for pid in (part.pid, *children))
+    statuses = _of_each_process(part, "status")
     return max(int(text.partition("VmHWM:")[2].split()[0]) for text in statuses) * 1024 / 1e6
+
+
+def cpu_seconds(part: Part) -> float:
+    """User and system time, with that of the processes that have ended."""
+    times = (text.rpartition(")")[2].split()[11:15] for text in _of_each_process(part, "stat"))
+    return sum(int(ticks) for each in times for ticks in each) / os.sysconf("SC_CLK_TCK")
+
+
+def _of_each_process(part: Part, file: str) -> Iterator[str]:
+    for pid in family(part.pid) if part.pid else ():
+        with suppress(OSError):
+            yield Path(f"/proc/{pid}/{file}").read_text()
 
 
 def percentile_ms(seconds: Sequence[float], share: float) -> float:

@@ -3,10 +3,11 @@
 import os
 import secrets
 import shutil
+import signal
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from upcard_cli.launcher import parts
@@ -30,11 +31,31 @@ def clean_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.startswith("UPCARD_")}
 
 
+def family(pid: int) -> list[int]:
+    """A process and all that descend from it. PostgreSQL's children leave its process group."""
+    children: list[str] = []
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):
+            children += listing.read_text().split()
+    return [pid, *(member for child in children for member in family(int(child)))]
+
+
+def signal_all(part: Part, number: signal.Signals) -> None:
+    """The parent is frozen first, so that it can neither start another nor free a child's id."""
+    if part.is_running and part.pid is not None:
+        os.kill(part.pid, signal.SIGSTOP)
+        for pid in reversed(family(part.pid)):
+            with suppress(ProcessLookupError):
+                os.kill(pid, number)
+
+
 class Cluster:
     """Unlike `upcard up`, it restarts nothing by itself."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, command: Sequence[str] = UPCARD) -> None:
         self.folder = folder
+        self.command = command
+        """The `upcard` that is run from now on."""
         self.parts: dict[str, Part] = {}
         self.urls: dict[str, str] = {}
         self.keys = {name: secrets.token_hex(16) for name in KEY_NAMES}
@@ -47,10 +68,12 @@ class Cluster:
 
     @classmethod
     @contextmanager
-    def running(cls, settings: Mapping[str, str] | None = None) -> Iterator["Cluster"]:
+    def running(
+        cls, settings: Mapping[str, str] | None = None, command: Sequence[str] = UPCARD
+    ) -> Iterator["Cluster"]:
         """PostgreSQL, migrated. `settings` are further variables for every part."""
         with scratch_folder() as folder:
-            cluster = cls(folder)
+            cluster = cls(folder, command)
             cluster.environment.update(settings or {})
             try:
                 cluster.parts["postgres"] = cluster.postgres.part()
@@ -72,6 +95,7 @@ class Cluster:
         self.parts[name] = parts.service_part(
             name, service, port, environment, self.folder / "logs"
         )
+        self.parts[name].command = (*self.command, "serve", service)
         self.urls[name] = parts.url_of(port)
         return self.urls[name]
 
@@ -86,7 +110,7 @@ class Cluster:
         """Runs a command as the operator, against the game service at `url`."""
         remote = {"UPCARD_URL": url, "UPCARD_KEY": self.keys["operator_key"]}
         return subprocess.run(
-            [*UPCARD, *arguments],
+            [*self.command, *arguments],
             env={**self.environment, **remote},
             capture_output=True,
             text=True,

@@ -1,11 +1,10 @@
 """Kills parts of the platform as play goes on, and starts them again."""
 
 import asyncio
-import os
 import signal
 from contextlib import suppress
-from pathlib import Path
 
+from tests.support.cluster import signal_all
 from tests.support.drill.stage import Stage, service_of
 from tests.support.drill.wire import DRILL_MARK, Message
 
@@ -89,8 +88,7 @@ class Crasher:
         part = self._stage.cluster.parts[name]
         if name in self._restarts:
             self._restarts[name].cancel()
-        if name == "postgres" and part.pid is not None:
-            _kill_children(part.pid)
+        signal_all(part, signal.SIGKILL)
         part.kill()
         self._tally.count_fault(self._tally.kills, service_of(name))
         down_seconds = self._random.uniform(0, _MOST_DOWN_SECONDS)
@@ -99,15 +97,3 @@ class Crasher:
     async def _restart(self, name: str, down_seconds: float) -> None:
         await asyncio.sleep(down_seconds)
         await self._stage.bring_up(name)
-
-
-def _kill_children(pid: int) -> None:
-    """PostgreSQL's children leave its process group, and would otherwise get to finish their work.
-
-    The parent is frozen first, so that it can neither start another nor free a child's id.
-    """
-    os.kill(pid, signal.SIGSTOP)
-    for status in Path("/proc").glob("[0-9]*/status"):
-        with suppress(OSError):
-            if f"\nPPid:\t{pid}\n" in status.read_text():
-                os.kill(int(status.parent.name), signal.SIGKILL)

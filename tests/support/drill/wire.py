@@ -101,6 +101,9 @@ class Replica:
             if not (reader.at_eof() or writer.is_closing()):
                 return reader, writer
             writer.close()
+        return await self.connect()
+
+    async def connect(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         try:
             return await asyncio.open_connection(LOOPBACK, self._port)
         except OSError as error:
