@@ -32,7 +32,7 @@ class Trial:
         return [player for share in await asyncio.gather(*shares) for player in share]
 
     async def round_seconds(self, seconds: float = 3) -> float:
-        """A new player's mean, in which a few long waits cannot hide. A refusal makes it infinite."""
+        """A new player's mean, in which no long wait can hide. A refusal makes it infinite."""
         try:
             async with asyncio.timeout(seconds + PATIENCE_SECONDS):
                 (player,) = await self.players(1)
