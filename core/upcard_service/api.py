@@ -10,6 +10,7 @@ from wsgiref.types import WSGIEnvironment
 import msgspec
 from flask import Flask, Request, Response, request
 from flask.sessions import NullSession, SessionInterface
+from psycopg.errors import UntranslatableCharacter
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.routing import MapAdapter
 
@@ -44,6 +45,7 @@ class _Application(Flask):
         super().__init__(f"upcard_{service}", static_folder=None)
         self.url_map.merge_slashes = False
         self.register_error_handler(Exception, _problem)
+        self._service = service
         self._metrics = metrics.RequestMetrics(service)
 
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
@@ -66,15 +68,7 @@ class _Application(Flask):
         method = current.method if current.method in _METHODS else "other"
         self._metrics.observe(method, route, response.status_code, seconds)
         if route not in PROBE_PATHS:
-            logs.event(
-                _log,
-                logging.INFO,
-                "request",
-                method=method,
-                route=route,
-                status=response.status_code,
-                duration_ms=round(seconds * 1000, 1),
-            )
+            logs.request(self._service, method, route, response.status_code, seconds)
         response.headers.add(logs.REQUEST_ID_HEADER, request_id)
         response.headers.add("X-Content-Type-Options", "nosniff")
         return response
@@ -176,6 +170,8 @@ def _as_refusal(error: Exception) -> Refusal:
         return error
     if isinstance(error, BadInput):
         return Refusal(Code.INVALID_REQUEST, str(error))
+    if isinstance(error, UntranslatableCharacter):
+        return Refusal(Code.INVALID_REQUEST, "The database cannot store one of these characters.")
     if isinstance(error, HTTPException) and error.code and error.code < 500:
         known = {404: Code.NOT_FOUND, 405: Code.METHOD_NOT_ALLOWED, 413: Code.TOO_LARGE}
         return Refusal(known.get(error.code, Code.INVALID_REQUEST))

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from importlib.resources import files
 from typing import Any, TypeAlias, TypeVar
 
@@ -28,6 +29,7 @@ _CONNECT_SECONDS = 2
 _STATEMENT_SECONDS = 20
 _LOCK_SECONDS = 3.0
 _FULL_FOR_SECONDS = 30
+_MOST_CURSORS = 100
 _SESSION = f"""
     SET timezone = 'UTC'; SET datestyle = 'ISO'; SET intervalstyle = 'postgres';
     SET extra_float_digits = 1; SET default_transaction_isolation = 'read committed';
@@ -48,6 +50,19 @@ def load_queries(package: str, file: str = "queries.sql") -> dict[str, str]:
 
 class Connection(psycopg.Connection[DictRow]):
     """Gives up by its own clock, since a frozen server enforces no timeout."""
+
+    @cached_property
+    def _cursors(self) -> dict[str, psycopg.Cursor[DictRow]]:
+        return {}
+
+    def execute_again(self, query: str, parameters: Parameters) -> psycopg.Cursor[DictRow]:
+        """A cursor that keeps to one statement keeps its adapters, and also its last result."""
+        cursor = self._cursors.get(query)
+        if cursor is None:
+            if len(self._cursors) == _MOST_CURSORS:
+                self._cursors.clear()
+            cursor = self._cursors[query] = self.cursor()
+        return cursor.execute(query, parameters)
 
     def wait(
         self, gen: PQGen[_ResultT], interval: float = 0.1, timeout: float | None = None
@@ -97,7 +112,7 @@ class Database:
 
     def one(self, query: str, parameters: Parameters = None) -> Row | None:
         with self._connection() as connection:
-            return connection.execute(query, parameters).fetchone()
+            return connection.execute_again(query, parameters).fetchone()
 
     def sole(self, query: str, parameters: Parameters = None) -> Row:
         """For a statement that always gives exactly one row."""
@@ -106,17 +121,17 @@ class Database:
 
     def all(self, query: str, parameters: Parameters = None) -> list[Row]:
         with self._connection() as connection:
-            return connection.execute(query, parameters).fetchall()
+            return connection.execute_again(query, parameters).fetchall()
 
     def search(self, query: str, parameters: Parameters = None) -> list[Row]:
-        """For optional filters: planned afresh each time, so that the unused ones fall away."""
+        """Planned afresh, so that unused filters fall away, and not kept, so it may be large."""
         with self._connection() as connection:
             return connection.execute(query, parameters, prepare=False).fetchall()
 
     def run(self, query: str, parameters: Parameters = None) -> int:
         """Returns how many rows the statement changed."""
         with self._connection() as connection:
-            return connection.execute(query, parameters).rowcount
+            return connection.execute_again(query, parameters).rowcount
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -141,9 +156,6 @@ class Database:
         try:
             connection = self._pool.getconn(deadline.clip(_CONNECT_SECONDS))
             yield connection
-        except psycopg.errors.UntranslatableCharacter as error:
-            detail = "The database cannot store one of these characters."
-            raise Refusal(Code.INVALID_REQUEST, detail) from error
         except psycopg.Error as error:
             if isinstance(error, psycopg.errors.DiskFull):
                 self._full_until = time.monotonic() + _FULL_FOR_SECONDS

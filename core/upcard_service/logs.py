@@ -5,6 +5,7 @@ import re
 import secrets
 import sys
 import traceback
+from contextlib import suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
@@ -30,20 +31,25 @@ def event(logger: logging.Logger, level: int, message: str, **fields: object) ->
     logger.log(level, message, extra={"fields": fields})
 
 
+def request(service: str, method: str, route: str, status: int, seconds: float) -> None:
+    """The commonest line, written directly: through `logging` it costs three times as much."""
+    if logging.root.isEnabledFor(logging.INFO):
+        line = _line(service, "info", "request")
+        line.update(method=method, route=route, status=status, duration_ms=round(seconds * 1000, 1))
+        # A full disk must not fail a request that has been carried out.
+        with suppress(OSError):
+            sys.stdout.buffer.write(msgspec.json.encode(line) + b"\n")
+            sys.stdout.buffer.flush()
+
+
 class JsonFormatter(logging.Formatter):
     def __init__(self, service: str) -> None:
         super().__init__()
         self._service = service
 
     def format(self, record: logging.LogRecord) -> str:
-        line = {
-            "time": datetime.fromtimestamp(record.created, UTC),
-            "level": record.levelname.lower(),
-            "service": self._service,
-            "request_id": request_id.get(),
-            "message": record.getMessage(),
-            **getattr(record, "fields", {}),
-        }
+        line = _line(self._service, record.levelname.lower(), record.getMessage())
+        line.update(getattr(record, "fields", {}))
         if record.exc_info and record.exc_info[1]:
             line["error"] = record.exc_info[1]
         return msgspec.json.encode(line, enc_hook=_plain).decode()
@@ -53,11 +59,17 @@ def configure(service: str, level: str = "info") -> None:
     handler = logging.StreamHandler(sys.stdout)
     handler.setFormatter(JsonFormatter(service))
     logging.basicConfig(handlers=[handler], level=level.upper(), force=True)
-    # No line shows these, and collecting them is a large part of a line's cost.
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
-    logging._srcfile = None
-    for chatty in ("psycopg.pool", "urllib3"):
-        logging.getLogger(chatty).setLevel(logging.ERROR)
+    logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
+
+
+def _line(service: str, level: str, message: str) -> dict[str, object]:
+    return {
+        "time": datetime.now(UTC),
+        "level": level,
+        "service": service,
+        "request_id": request_id.get(),
+        "message": message,
+    }
 
 
 def _plain(value: object) -> object:

@@ -8,7 +8,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from upcard.fields import Text, Whole
+from upcard.fields import Choice, Text, Whole
 from upcard.moves import JsonObject
 from upcard.referee import MAX_AMOUNT
 from upcard_service.errors import Code
@@ -68,6 +68,16 @@ class NumberedPageQuery(PageQuery):
     cursor = fields.Integer(load_default=None, validate=validate.Range(0, 2**63 - 1))  # type: ignore[assignment]
 
 
+class PeriodQuery(Schema):
+    since = Instant(data_key="from", load_default=None, metadata={"description": "Inclusive."})
+    until = Instant(
+        data_key="to",
+        load_default=None,
+        metadata={"description": "Exclusive: for one day, give it as `from` and the next as `to`."},
+    )
+    format = Choice("json", "csv", load_default="json")
+
+
 @cache
 def page_of(item: type[Schema]) -> type[Schema]:
     shape: dict[str, fields.Field[Any]] = {
@@ -92,6 +102,13 @@ class ProblemSchema(Schema):
     retryable = fields.Boolean(required=True)
     reason = fields.String(metadata={"description": "With `illegal_action`: the game's reason."})
     round_id = fields.String(metadata={"description": "With `round_in_progress`: that round."})
+    currency = fields.String(metadata={"description": "That of the amounts, in minor units."})
+    amount = fields.Integer()
+    balance = fields.Integer()
+    min = fields.Integer()
+    max = fields.Integer()
+    spot = fields.String()
+    ends_at = fields.DateTime(allow_none=True, metadata={"description": "A limit or exclusion."})
 
 
 class StatusSchema(Schema):
@@ -123,3 +140,16 @@ class RoundMoneySchema(Schema):
     staked = fields.Integer(required=True)
     payout = fields.Integer(required=True)
     rake = fields.Integer(required=True)
+
+
+class FaultQuery(NumberedPageQuery):
+    since = Instant(
+        data_key="from", load_default=None, metadata={"description": "Checks only what is newer."}
+    )
+
+
+class FaultSchema(Schema):
+    kind = fields.String(required=True)
+    player_id = fields.String(required=True, allow_none=True)
+    currency = fields.String(required=True)
+    detail = fields.String(required=True)

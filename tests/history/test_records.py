@@ -18,7 +18,7 @@ def test_records_may_come_again_and_in_any_order(rig, history):
     ids = [player.play_one()["id"] for _ in range(3)]
     rig.deliver()
     records = [history.get(f"/v1/rounds/{each}").ok for each in ids]
-    rig.sql("TRUNCATE history.rounds, history.hours")
+    rig.sql("TRUNCATE history.rounds, history.hours, history.feed")
     service = rig.direct("history", "service")
     batch = [records[2], {"id": "x"}, records[0], records[2], {**records[1], "game": "\0"}]
     answer = service.post("/v1/records", {"records": batch}).ok

@@ -27,7 +27,7 @@ WHO = {
         ("/v1/records", SERVICE),
         ("/v1/rounds.*", OPERATOR),
         ("/v1/reports/.*", OPERATOR | ANALYST),
-        ("/v1/audit/rounds", OPERATOR | SERVICE),
+        ("/v1/(feed|audit/.*)", OPERATOR | SERVICE),
     ],
     "sim": [("/v1/simulations.*", ANALYST | SERVICE)],
 }

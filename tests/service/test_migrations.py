@@ -1,5 +1,11 @@
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
 
+import psycopg
+import pytest
+
+from upcard_cli.launcher import binaries
 from upcard_service import migrations
 
 
@@ -18,3 +24,21 @@ def test_a_replica_is_ready_only_on_a_schema_as_new_as_itself(rig):
     assert rig.operator.get("/readyz").ok
     rig.sql("DELETE FROM game.migrations")
     assert "upcard migrate" in rig.operator.get("/readyz").json["detail"]
+
+
+def described(url, service):
+    command = [next(binaries.installed()).folder / "pg_dump", "--schema-only", url]
+    command += [f"--schema={service}", f"--exclude-table={service}.migrations"]
+    lines = subprocess.check_output(command, text=True).splitlines()
+    return [line for line in lines if not line.startswith("\\")]
+
+
+@pytest.mark.parametrize("service", ["wallet", "history", "game", "sim"])
+def test_the_schema_file_is_what_the_migrations_build(new_database, service):
+    written, migrated = new_database(), new_database()
+    with psycopg.connect(written) as connection:
+        connection.execute(f"CREATE SCHEMA {service}")
+        connection.execute(files(f"upcard_{service}").joinpath("schema.sql").read_text())
+    with migrations.locked(migrated) as connection:
+        migrations.migrate(connection, service)
+    assert described(written, service) == described(migrated, service)

@@ -5,6 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
+from tests.support.http import eventually
+from upcard_service.lanes import THREADS_PER_OWNER
+
 
 class Account:
     """One new player's account, through the real wallet service."""
@@ -181,3 +184,21 @@ def test_the_database_itself_refuses(rig, statement):
     refusals = (psycopg.errors.CheckViolation, psycopg.errors.RaiseException)
     with psycopg.connect(rig.database_url) as connection, pytest.raises(refusals):
         connection.execute(statement)
+
+
+def test_a_refusal_gives_its_amounts_as_fields(account):
+    problem = account.send("withdrawal", 2000).json
+    assert [problem[name] for name in ("amount", "balance", "currency")] == [2000, 1000, "EUR"]
+
+
+def test_a_locked_account_holds_up_nobody_else_however_often_it_is_tried(platform, account):
+    other = Account(platform, 1000)
+    waiting = "SELECT FROM pg_locks WHERE NOT granted AND locktype IN ('transactionid', 'tuple')"
+    with ThreadPoolExecutor(20) as pool, psycopg.connect(platform.info["database_url"]) as holder:
+        holder.execute("SELECT FROM wallet.accounts WHERE player_id = %s FOR UPDATE", (account.id,))
+        tries = [pool.submit(account.send, "stake", 1) for _ in range(20)]
+        eventually(lambda: holder.execute(waiting).rowcount)
+        assert other.send("stake", 100).ok["balance"] == 900
+        assert holder.execute(waiting).rowcount <= THREADS_PER_OWNER
+        assert {each.result().status for each in tries} == {503}
+    assert account.send("stake", 100).ok["balance"] == 900

@@ -8,6 +8,9 @@ has an expectation above zero, whatever the stakes. If x >= -c and 0 < rate < 1/
 is at most a non-negative supermartingale (the empirical Bernstein bound), so by Ville's inequality
 it passes 1/p with probability at most p, however long and however often it is watched. The false
 alarm rate is shared among a fixed ladder of rates, and the tightest of their bounds is used.
+
+Rake's rounding and the mix of bets give each round its own expectation. Their mean by stake makes
+sum(x) exact, and stands in for them in sum(x**2), which a round's spread far outweighs.
 """
 
 import math

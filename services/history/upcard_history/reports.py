@@ -1,25 +1,50 @@
 """Money by day, and each table's live return in its band."""
 
+from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
 
 from upcard.moves import JsonObject
 from upcard_history import band
-from upcard_history.records import SQL
+from upcard_history.store import END_OF_TIME, SQL
 from upcard_service.database import Database, Row
 from upcard_service.metrics import Gauge
 
 _MONEY = ("rounds", "turnover", "paid", "win", "rake")
-_SERIES = ("table", "currency", "rules_hash")
+_SERIES = ("table", "currency", "rules_hash", "bet")
+_DEFAULT_PERIOD = timedelta(days=90)
+_EARLIEST_END = datetime.min.replace(tzinfo=UTC) + _DEFAULT_PERIOD
 
 
-def daily(database: Database, filters: JsonObject) -> list[Row]:
-    rows = database.search(SQL["daily"], filters)
-    return [{**row, **{name: int(row[name]) for name in _MONEY}} for row in rows]
+def daily(database: Database, filters: JsonObject) -> JsonObject:
+    until = filters["until"]
+    today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+    since = filters["since"] or max(until or today, _EARLIEST_END) - _DEFAULT_PERIOD
+    items, bets = [], []
+    for row in database.search(
+        SQL["daily"], {**filters, "since": since, "until": until or END_OF_TIME}
+    ):
+        row.update({name: int(row[name]) for name in _MONEY})
+        if row["bet"]:
+            # Rake is recorded for a round, not for its bets.
+            del row["win"], row["rake"]
+            bets.append(row)
+        else:
+            del row["bet"]
+            items.append(row)
+    totals = _totals(items)
+    return {
+        "items": items,
+        "next": None,
+        "totals": totals,
+        "bets": bets,
+        "from": since,
+        "to": until,
+    }
 
 
 def live_rtp(database: Database, filters: JsonObject) -> list[JsonObject]:
-    """One item for each table, currency and version of the rules. Forced deals are left out."""
+    """One item for each table, currency, rules and kind of bet. Forced deals are left out."""
     items = []
     for _, group in groupby(database.search(SQL["rtp"], filters), key=itemgetter(*_SERIES)):
         rows = list(group)
@@ -43,11 +68,20 @@ def gauges(database: Database) -> list[Gauge]:
         "alarm": ("upcard_rtp_alarm", "1 while the live RTP is above its band."),
     }
     return [
-        Gauge(name, help, float(item[key]), {label: item[label] for label in _SERIES})
+        Gauge(name, help, float(item[key]), {label: item[label] or "" for label in _SERIES})
         for item in live_rtp(database, {"table": None, "currency": None, "points": 1})
         for key, (name, help) in figures.items()
         if item[key] is not None
     ]
+
+
+def _totals(days: list[Row]) -> list[Row]:
+    totals: dict[object, Row] = {}
+    for row in days:
+        key = {"day": row["day"], "currency": row["currency"]}
+        total = totals.setdefault(tuple(key.values()), key | dict.fromkeys(_MONEY, 0))
+        total.update({name: total[name] + row[name] for name in _MONEY})
+    return list(totals.values())
 
 
 def _point(row: Row) -> JsonObject:

@@ -17,13 +17,24 @@ WHERE player_id = %(player_id)s AND kind = 'player'
 ORDER BY currency
 
 -- name: statement
+-- Here and in `faults`, `account_id = ...` would start the scan at the account's newest entry
+-- however deep the page. A pair of inequalities starts it in the right place.
 SELECT e.id, t.id AS transaction_id, a.currency,
        CASE WHEN e.is_reversal THEN 'rollback' ELSE t.kind END AS kind,
        e.amount, e.balance, t.rake, t.round_id, e.created_at
 FROM wallet.accounts a
 CROSS JOIN LATERAL (
+    SELECT coalesce(wallet.entry_id_at(a.id, %(since)s::timestamptz - interval '1 minute'), 0) AS low,
+           least(wallet.entry_id_at(a.id, %(until)s::timestamptz + interval '1 minute'),
+                 %(cursor)s::bigint, 9223372036854775807) AS high
+    OFFSET 0
+) ids
+CROSS JOIN LATERAL (
     SELECT * FROM wallet.entries
-    WHERE account_id = a.id AND (account_id, id) < (a.id, coalesce(%(cursor)s::bigint, 9223372036854775807))
+    WHERE (account_id, id) < (a.id, ids.high) AND (account_id, id) >= (a.id, ids.low)
+      AND account_id >= a.id
+      AND created_at >= coalesce(%(since)s::timestamptz, '-infinity')
+      AND created_at < coalesce(%(until)s::timestamptz, 'infinity')
     ORDER BY account_id DESC, id DESC LIMIT %(limit)s + 1
 ) e
 JOIN wallet.transactions t ON t.number = e.transaction
@@ -59,40 +70,55 @@ FROM page CROSS JOIN LATERAL (
 ) money
 ORDER BY page.round_id
 
--- name: last_number
+-- name: last_numbers
+SELECT (SELECT coalesce(max(id), 0) FROM wallet.entries) AS entries,
+       (SELECT coalesce(max(id), 0) FROM wallet.accounts) AS accounts,
+       (SELECT coalesce(max(number), 0) FROM wallet.transactions) AS transactions
+
+-- name: has_more_since
+-- Numbers follow the clock but for waits, which the minute allows for.
 SELECT greatest(
-    (SELECT max(id) FROM wallet.entries),
-    (SELECT max(id) FROM wallet.accounts),
-    (SELECT max(number) FROM wallet.transactions),
-    0
-) AS number
+    (SELECT created_at FROM wallet.entries WHERE id <= %(entries_after)s ORDER BY id DESC LIMIT 1),
+    (SELECT created_at FROM wallet.transactions WHERE number <= %(transactions_after)s
+     ORDER BY number DESC LIMIT 1)
+) + interval '1 minute' >= %(since)s AS found
 
 -- name: faults
 -- One statement sees one snapshot, so play that is going on raises no false alarm.
+WITH stretch AS MATERIALIZED (
+    SELECT * FROM wallet.entries
+    WHERE id > %(entries_after)s AND id <= %(entries_after)s::bigint + %(rows)s
+      AND created_at >= coalesce(%(since)s::timestamptz, '-infinity')
+), chosen (id) AS (
+    SELECT id FROM wallet.accounts
+    WHERE %(since)s::timestamptz IS NULL
+      AND id > %(accounts_after)s AND id <= %(accounts_after)s::bigint + %(rows)s
+    UNION SELECT account_id FROM stretch WHERE %(since)s::timestamptz IS NOT NULL
+)
 SELECT 'altered_balance' AS kind, a.player_id, a.currency,
        format('the %%s account holds %%s, but its entries leave %%s',
               a.kind, a.balance, coalesce(last.balance, 0)) AS detail
-FROM wallet.accounts a
+FROM chosen
+CROSS JOIN LATERAL (SELECT * FROM wallet.accounts WHERE id = chosen.id LIMIT 1) a
 LEFT JOIN LATERAL (
-    SELECT balance FROM wallet.entries WHERE account_id = a.id
-      AND (account_id, id) <= (a.id, 9223372036854775807)
+    SELECT balance FROM wallet.entries
+    WHERE (account_id, id) <= (a.id, 9223372036854775807) AND account_id >= a.id
     ORDER BY account_id DESC, id DESC LIMIT 1
 ) last ON true
-WHERE a.id > %(after)s AND a.id <= %(up_to)s AND a.balance <> coalesce(last.balance, 0)
+WHERE a.balance <> coalesce(last.balance, 0)
 
 UNION ALL
 SELECT 'broken_chain', a.player_id, a.currency,
        format('entry %%s of the %%s account moves %%s from %%s, yet leaves %%s',
               e.id, a.kind, e.amount, coalesce(before.balance, 0), e.balance)
-FROM wallet.entries e
+FROM stretch e
 LEFT JOIN LATERAL (
-    SELECT balance FROM wallet.entries WHERE account_id = e.account_id
-      AND (account_id, id) < (e.account_id, e.id)
+    SELECT balance FROM wallet.entries
+    WHERE (account_id, id) < (e.account_id, e.id) AND account_id >= e.account_id
     ORDER BY account_id DESC, id DESC LIMIT 1
 ) before ON true
-JOIN wallet.accounts a ON a.id = e.account_id
-WHERE e.id > %(after)s AND e.id <= %(up_to)s
-  AND e.balance <> coalesce(before.balance, 0) + e.amount
+CROSS JOIN LATERAL (SELECT * FROM wallet.accounts WHERE id = e.account_id LIMIT 1) a
+WHERE e.balance <> coalesce(before.balance, 0) + e.amount
 
 UNION ALL
 SELECT 'unbalanced_transaction', t.player_id, t.currency,
@@ -107,7 +133,8 @@ CROSS JOIN LATERAL (
     FROM wallet.entries e JOIN wallet.accounts a ON a.id = e.account_id
     WHERE e.transaction = t.number
 ) moved
-WHERE t.number > %(after)s AND t.number <= %(up_to)s
+WHERE t.number > %(transactions_after)s AND t.number <= %(transactions_after)s::bigint + %(rows)s
+  AND t.created_at >= coalesce(%(since)s::timestamptz, '-infinity')
   AND (moved.total <> 0 OR moved.gain <> CASE
       WHEN t.outcome <> 'accepted' THEN 0
       WHEN EXISTS (SELECT FROM wallet.rollbacks r WHERE (r.id, r.caller) = (t.id, t.caller)) THEN 0

@@ -1,6 +1,9 @@
 """The wallet's routes."""
 
+from functools import partial
 from operator import itemgetter
+
+from flask import Response
 
 from upcard.moves import JsonObject
 from upcard_service import parsing
@@ -9,19 +12,21 @@ from upcard_service.database import Database
 from upcard_service.errors import Code
 from upcard_service.routing import Call, Routes
 from upcard_service.schemas import (
-    NumberedPageQuery,
+    FaultQuery,
+    FaultSchema,
     RoundMoneyQuery,
     RoundMoneySchema,
     page,
     page_of,
 )
-from upcard_wallet import ledger, schemas
-from upcard_wallet.ledger import SQL
+from upcard_service.shapes import wallet as shapes
+from upcard_service.spreadsheet import csv_response, every_page
+from upcard_wallet import schemas, store
+from upcard_wallet.store import SQL, Transaction
 
 routes = Routes[Database]()
 
 _MOVERS = (Role.OPERATOR, Role.SERVICE)
-_ROWS_PER_AUDIT_PAGE = 20_000
 
 
 @routes.post(
@@ -43,9 +48,10 @@ def transact(database: Database, call: Call) -> JsonObject:
     A repeat is answered as the original was, even if refused. A `reset` sets the balance
     to `amount`.
     """
+    transaction = Transaction(**call.body)
     return {
-        "id": call.body["id"],
-        "balance": ledger.transact(database, call.caller.role, call.body),
+        "id": transaction.id,
+        "balance": store.transact(database, call.caller.role, transaction),
     }
 
 
@@ -63,7 +69,7 @@ def roll_back(database: Database, call: Call) -> JsonObject:
     transaction_id = call.path["id"]
     return {
         "id": transaction_id,
-        "balance": ledger.roll_back(database, call.caller.role, transaction_id),
+        "balance": store.roll_back(database, call.caller.role, transaction_id),
     }
 
 
@@ -71,10 +77,10 @@ def roll_back(database: Database, call: Call) -> JsonObject:
 def read_balance(database: Database, call: Call) -> JsonObject:
     """A player's balance in one currency."""
     account = parsing.load(schemas.AccountPath, call.path)
-    return {"balance": ledger.balance(database, account["id"], account["currency"])}
+    return {"balance": store.balance(database, account["id"], account["currency"])}
 
 
-@routes.get("/v1/players/{id}/balances", who=_MOVERS, reply=page_of(schemas.CurrencyBalanceSchema))
+@routes.get("/v1/players/{id}/balances", who=_MOVERS, reply=page_of(shapes.CurrencyBalanceSchema))
 def list_balances(database: Database, call: Call) -> JsonObject:
     """A player's balance in each currency that they have used."""
     return {"items": database.all(SQL["balances"], {"player_id": call.path["id"]}), "next": None}
@@ -83,16 +89,21 @@ def list_balances(database: Database, call: Call) -> JsonObject:
 @routes.get(
     "/v1/players/{id}/entries",
     who=Role.OPERATOR,
-    query=schemas.StatementQuery,
-    reply=page_of(schemas.EntrySchema),
+    query=shapes.StatementQuery,
+    reply=page_of(shapes.EntrySchema),
+    media=("text/csv",),
+    errors=(Code.TOO_LARGE,),
 )
-def read_statement(database: Database, call: Call) -> JsonObject:
-    """A player's statement, newest first."""
-    rows = database.search(SQL["statement"], {**call.query, "player_id": call.path["id"]})
-    return page(rows, call.query["limit"], itemgetter("id"))
+def read_statement(database: Database, call: Call) -> JsonObject | Response:
+    """A player's statement, newest first. As CSV it gives every page, up to 50,000 entries."""
+    query = {**call.query, "player_id": call.path["id"]}
+    if query["format"] == "csv":
+        entries = every_page(partial(_statement_page, database), query)
+        return csv_response("statement", list(shapes.EntrySchema().fields), entries)
+    return _statement_page(database, query)
 
 
-@routes.get("/v1/accounts", who=Role.OPERATOR, reply=page_of(schemas.TotalsSchema))
+@routes.get("/v1/accounts", who=Role.OPERATOR, reply=page_of(shapes.TotalsSchema))
 def read_totals(database: Database, call: Call) -> JsonObject:
     """What the players, the house, the rake account and the cashier hold. They sum to zero."""
     items = [
@@ -109,13 +120,12 @@ def list_round_money(database: Database, call: Call) -> JsonObject:
     return page(rows, call.query["limit"], itemgetter("id"))
 
 
-@routes.get(
-    "/v1/audit/faults", who=_MOVERS, query=NumberedPageQuery, reply=page_of(schemas.FaultSchema)
-)
+@routes.get("/v1/audit/faults", who=_MOVERS, query=FaultQuery, reply=page_of(FaultSchema))
 def list_faults(database: Database, call: Call) -> JsonObject:
     """Checks a stretch of the ledger against itself. A page may be empty and have a `next`."""
-    last = database.sole(SQL["last_number"])["number"]
-    after = min(call.query["cursor"] or 0, last)
-    up_to = after + _ROWS_PER_AUDIT_PAGE
-    faults = database.search(SQL["faults"], {"after": after, "up_to": up_to})
-    return {"items": faults[: call.query["limit"]], "next": str(up_to) if up_to < last else None}
+    faults, checked = store.faults(database, call.query["cursor"] or 0, call.query["since"])
+    return {"items": faults[: call.query["limit"]], "next": checked and str(checked)}
+
+
+def _statement_page(database: Database, query: JsonObject) -> JsonObject:
+    return page(database.search(SQL["statement"], query), query["limit"], itemgetter("id"))
