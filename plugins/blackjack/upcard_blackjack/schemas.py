@@ -6,24 +6,24 @@ from upcard.fields import CardField, Choice
 from upcard_blackjack.rules import BOXES
 
 _OUTCOMES = ("blackjack", "win", "push", "loss", "bust", "surrender")
-_EVENTS = (
-    "card_dealt",
-    "insurance_offered",
-    "insured",
-    "insurance_declined",
-    "stood",
-    "doubled",
-    "split",
-    "surrendered",
-    "bust",
-    "hand_active",
-    "reshuffled",
-    "hole_revealed",
-    "hand_settled",
-    "charlie",
-    "side_bet_settled",
-    "insurance_settled",
-)
+_EVENTS = {
+    "card_dealt": "to card hand? total?",
+    "insurance_offered": "",
+    "insured": "stake payout",
+    "insurance_declined": "",
+    "stood": "hand",
+    "doubled": "hand stake",
+    "split": "hand stake total",
+    "surrendered": "hand",
+    "bust": "to hand?",
+    "hand_active": "hand",
+    "reshuffled": "",
+    "hole_revealed": "card total",
+    "hand_settled": "hand outcome payout rake",
+    "charlie": "hand",
+    "side_bet_settled": "spot stake made payout",
+    "insurance_settled": "payout",
+}
 
 
 class BlackjackDealerSchema(Schema):
@@ -72,6 +72,8 @@ class BlackjackViewSchema(Schema):
 
 
 class BlackjackEventSchema(Schema):
+    fields_by_type = _EVENTS
+
     type = Choice(*_EVENTS, required=True)
     to = Choice("player", "dealer")
     hand = fields.Integer()

@@ -7,15 +7,15 @@ from marshmallow import Schema, fields, validate
 from upcard.fields import CardField, Choice
 
 _PHASES = ("playing", "paused", "ended", "over")
-_EVENTS = (
-    "grid_dealt",
-    "hand_claimed",
-    "paused",
-    "resumed",
-    "grid_ended",
-    "level_ended",
-    "game_over",
-)
+_EVENTS = {
+    "grid_dealt": "level grid_number grid",
+    "hand_claimed": "cells points",
+    "paused": "",
+    "resumed": "",
+    "grid_ended": "level grid_number grid missed",
+    "level_ended": "result",
+    "game_over": "levels_cleared score payout",
+}
 _LONGEST_CLAIM = 64
 
 
@@ -80,6 +80,8 @@ class Grid21ViewSchema(Schema):
 
 
 class Grid21EventSchema(Schema):
+    fields_by_type = _EVENTS
+
     type = Choice(*_EVENTS, required=True)
     level = fields.Integer(**_says("grid_dealt, grid_ended"))
     grid_number = fields.Integer(**_says("grid_dealt, grid_ended"))
