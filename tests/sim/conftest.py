@@ -1,5 +1,8 @@
 """The sim service in this process, on a database of its own, with workers started as needed."""
 
+import base64
+import itertools
+import json
 import secrets
 from datetime import timedelta
 
@@ -15,7 +18,7 @@ from upcard_service.database import Database
 from upcard_service.settings import Settings
 from upcard_sim import broker
 from upcard_sim.app import create_app
-from upcard_sim.pieces import Workshop
+from upcard_sim.tasks import Runner
 
 KEYS = {role: secrets.token_hex(16) for role in ("analyst", "operator", "service")}
 
@@ -36,14 +39,15 @@ class Lab:
         }
         self.client = create_app(Settings(self.environment)).test_client()
         self.client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {KEYS['analyst']}"
-        self.celery = broker.celery_app(database_url, broker_url)
+        self.celery = broker.celery_app(Settings(self.environment))
         self.database = Database(database_url)
-        self.workshop = Workshop(self.database, discover(), timedelta(minutes=10))
+        self.runner = Runner(self.celery, self.database, discover(), timedelta(minutes=10))
+        self._queues = itertools.cycle([broker.SHORT_QUEUE, broker.LONG_QUEUE])
         self.workers = []
 
-    def post(self, **request):
+    def post(self, headers=None, **request):
         body = {"table": "coin", "rounds": 5_000, "seed": 7, **request}
-        return self.client.post("/v1/simulations", json=body)
+        return self.client.post("/v1/simulations", json=body, headers=headers)
 
     def submit(self, **request):
         response = self.post(**request)
@@ -53,15 +57,21 @@ class Lab:
     def job(self, job_id):
         return self.client.get(f"/v1/simulations/{job_id}").json
 
+    def receive(self):
+        """Takes a piece's message from pgmq, from each queue in turn as a worker does."""
+        for queue in itertools.islice(self._queues, 2):
+            if row := self.database.one("SELECT message FROM pgmq.pop(%s)", [queue]):
+                (piece,), _, _ = json.loads(base64.b64decode(row["message"]["body"]))
+                return piece
+        return None
+
     def work(self, most=10_000):
         """Does a worker's job in this process."""
-        for _ in range(most):
-            if (piece := self.workshop.claim()) is None:
-                return
-            self.workshop.work(piece)
+        for piece in itertools.islice(iter(self.receive, None), most):
+            self.runner.run(piece)
 
-    def start_worker(self, processes, **environment):
-        command = (*UPCARD, "worker", "--concurrency", str(processes))
+    def start_worker(self, processes, upcard=UPCARD, **environment):
+        command = (*upcard, "worker", "--concurrency", str(processes))
         log = self.folder / f"worker-{len(self.workers)}.log"
         worker = Part("worker", command, self.environment | environment, log)
         self.workers.append(worker)

@@ -1,4 +1,5 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -48,7 +49,7 @@ def test_a_bad_request_queues_nothing(lab):
         assert (response.status_code, response.json["code"]) == (422, "invalid_request"), given
         assert cause in response.json["detail"]
     assert lab.client.get("/v1/simulations").json["items"] == []
-    assert lab.database.all("SELECT FROM pgmq.q_upcard_simulations") == []
+    assert lab.receive() is None
 
 
 def test_only_the_analyst_and_service_keys_open_the_routes(lab):
@@ -80,6 +81,17 @@ def test_the_queue_has_a_limit(lab, monkeypatch):
     assert lab.post().json["code"] == "rate_limited"
     lab.client.delete(f"/v1/simulations/{job_id}")
     assert lab.post().status_code == 202
+
+
+def test_a_repeated_key_gives_the_same_job_even_when_the_queue_is_full(lab, monkeypatch):
+    monkeypatch.setattr(jobs, "MAX_UNFINISHED_JOBS", 1)
+    key = {"Idempotency-Key": "monday"}
+    with ThreadPoolExecutor(4) as pool:
+        first, *repeats = pool.map(lambda _: lab.post(key, seed=None).json, range(4))
+    assert repeats == [first] * 3
+    assert [piece["kind"] for piece in iter(lab.receive, None)] == ["plan", "analysis"]
+    assert lab.post(key, seed=1).json["code"] == "idempotency_conflict"
+    assert lab.post({"Idempotency-Key": "tuesday"}, seed=None).json["code"] == "rate_limited"
 
 
 def test_a_job_without_progress_shows_as_stalled(lab):

@@ -5,6 +5,8 @@ import secrets
 import shutil
 import signal
 import socket
+import sys
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -19,6 +21,9 @@ from upcard_cli.launcher import parts
 from upcard_sim import broker
 
 ROUNDS = 10_000
+# What Celery does by itself on macOS.
+_SPAWN = "import billiard, upcard_cli.main as m; billiard.set_start_method('spawn'); m.main()"
+SPAWNING = (sys.executable, "-c", _SPAWN)
 
 
 @pytest.fixture(scope="module")
@@ -66,8 +71,31 @@ def test_one_killed_worker_then_four_with_spare_messages_change_no_digit(
     worker, _ = held_in_mid_chunk(lab, 1, UPCARD_LEASE_SECONDS="2")
     worker.kill()
     assert 0 < lab.job(job_id)["rounds_done"] < ROUNDS
-    broker.wake(lab.celery, 10)
+    broker.send(lab.celery, lab.database.all("SELECT job, run, kind::text, chunk FROM sim.pieces"))
     lab.start_worker(4)
+    assert lab.result(job_id) == expected
+
+
+def test_spawned_processes_give_the_same_digits(open_lab, broker_url, expected):
+    lab = open_lab(broker_url)
+    job_id, worker = lab.submit(rounds=ROUNDS), lab.start_worker(1, SPAWNING)
+    assert lab.result(job_id) == expected
+    children = Path(f"/proc/{worker.pid}/task/{worker.pid}/children").read_text().split()
+    assert any("spawn_main" in Path(f"/proc/{pid}/cmdline").read_text() for pid in children)
+    eventually(lambda: '"message":"simulation done"' in worker.log.read_text())
+
+
+def test_a_job_that_release_1_0_0_left_unfinished_finishes(lab, expected):
+    job_id = lab.submit(rounds=ROUNDS)
+    lab.work(most=25)
+    # As that release leaves it: no hash, no message for a chunk, and one chunk leased.
+    while lab.receive():
+        pass
+    lab.database.run("UPDATE sim.jobs SET request_hash = NULL")
+    lab.database.run("UPDATE sim.pieces SET leased_until = '-infinity'")
+    lab.database.run("UPDATE sim.pieces SET output = output::jsonb - 'spots' - 'true_counts'")
+    assert lab.database.all("SELECT FROM sim.claim('1 hour')")
+    lab.start_worker(1)
     assert lab.result(job_id) == expected
 
 
@@ -85,13 +113,15 @@ def test_sigterm_stores_the_chunk_in_hand_and_exits(lab, expected):
     os.killpg(worker.pid, signal.SIGTERM)
     shutil.rmtree(gate)
     eventually(lambda: not worker.is_running, 120)
-    lab.work()
+    in_hand = "SELECT FROM sim.pieces WHERE attempts > 0 AND output IS NULL"
+    assert lab.database.all(in_hand) == []
+    lab.start_worker(1)
     assert lab.result(job_id) == expected
 
 
 def test_a_worker_finds_a_job_whose_messages_were_lost_and_shows_that_it_lives(lab, expected):
     job_id, heartbeat = lab.submit(rounds=ROUNDS), lab.folder / "alive"
-    assert lab.database.run("DELETE FROM pgmq.q_upcard_simulations") > 0
+    assert lab.database.run("DELETE FROM pgmq.q_upcard_short") > 0
     lab.start_worker(1, UPCARD_HEARTBEAT_FILE=str(heartbeat))
     assert lab.result(job_id) == expected
     heartbeat.unlink()
@@ -107,6 +137,22 @@ def test_a_worker_outlives_the_loss_of_its_connections(lab, expected):
     assert lab.database.run(cut) >= 2
     shutil.rmtree(gate)
     assert lab.result(job_id) == expected
+
+
+@pytest.mark.parametrize("sqlstate", ["read_only_sql_transaction", "disk_full"])
+def test_a_worker_outlives_a_database_that_takes_no_writes(lab, expected, sqlstate):
+    job_id = lab.submit(rounds=ROUNDS)
+    worker, gate = held_in_mid_chunk(lab, 1, UPCARD_LEASE_SECONDS="1")
+    body = f"BEGIN RAISE {sqlstate}; END"
+    lab.database.run(f"CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS '{body}'")
+    for table in ("sim.pieces", "pgmq.q_upcard_short", "pgmq.q_upcard_long"):
+        writes = "INSERT OR UPDATE OR DELETE"
+        lab.database.run(f"CREATE TRIGGER t BEFORE {writes} ON {table} EXECUTE FUNCTION refuse()")
+    shutil.rmtree(gate)
+    eventually(lambda: worker.log.read_text().count("Connection to broker lost") > 1, 60)
+    lab.database.run("DROP FUNCTION refuse CASCADE")
+    assert lab.result(job_id) == expected
+    assert worker.is_running
 
 
 def test_a_kernel_gives_the_same_digits_on_celery_and_on_one_or_four_local_workers(lab):
@@ -130,7 +176,7 @@ def test_pgmq_installs_again_and_again_for_an_ordinary_role(open_lab, database_u
     broker.prepare(url, None)
     lab = open_lab(url=url)
     lab.submit()
-    assert lab.database.all("SELECT FROM pgmq.q_upcard_simulations")
+    assert lab.receive()
 
 
 def test_a_job_is_accepted_while_the_broker_is_down(open_lab):

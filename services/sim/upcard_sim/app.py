@@ -8,14 +8,14 @@ from upcard_service.api import Api
 from upcard_service.database import Database
 from upcard_service.settings import Settings
 from upcard_sim import broker, jobs
-from upcard_sim.routes import Lab, routes
+from upcard_sim.routes import Context, routes
 
 
 def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings()
     database = Database.from_settings(settings)
-    celery = broker.celery_app(settings.database_url, settings.optional("BROKER_URL"))
+    celery = broker.celery_app(settings)
     api = Api("sim", settings, database)
-    api.mount(routes, Lab(settings.config(), database, celery))
+    api.mount(routes, Context(settings.config(), database, celery))
     api.add_gauges(partial(jobs.gauges, database))
     return api.app

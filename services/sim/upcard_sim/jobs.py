@@ -1,8 +1,11 @@
 """Jobs, as the API sees them."""
 
+import hashlib
 import secrets
 from collections.abc import Sequence
 
+import msgspec
+from celery import Celery
 from psycopg.types.json import Json
 
 from upcard.contract import AnyGame, Game, typed_rules
@@ -15,6 +18,7 @@ from upcard.tables import Table
 from upcard_service.database import Database, Row, load_queries
 from upcard_service.errors import Code, Refusal
 from upcard_service.metrics import Gauge
+from upcard_sim import broker
 
 SQL = load_queries(__package__)
 
@@ -24,21 +28,32 @@ MAX_CHUNKS_PER_JOB = 100_000
 _ERROR_CHARACTERS = 500
 
 
-def submit(database: Database, table: Table, request: Request) -> str:
-    """Returns the new job's id. Nothing is stored unless the whole request is sound."""
+def submit(
+    database: Database, celery: Celery, table: Table, request: Request, key: str | None
+) -> str:
+    """Returns the job's id, which an idempotency `key` decides. A bad request stores nothing."""
     orders = read_request(table, request)
     _check_length(table.game, orders)
-    job_id = secrets.token_hex(6)
+    job_id = hashlib.sha256(key.encode()).hexdigest()[:12] if key else secrets.token_hex(6)
+    request_hash = hashlib.sha256(msgspec.json.encode([table.id, request])).hexdigest()
     new_job = {
         "id": job_id,
+        "hash": request_hash,
         "request": Json(_summary(request, orders)),
         "orders": [Json(order) for order in orders],
         "rounds": sum(order.rounds for order in orders),
         "most_unfinished": MAX_UNFINISHED_JOBS,
     }
-    if not database.sole(SQL["submit"], new_job)["accepted"]:
+    with database.transaction() as connection:
+        connection.execute(SQL["lock_jobs"])
+        first_pieces = connection.execute(SQL["submit"], new_job).fetchall()
+        stored = connection.execute(SQL["request_hash"], new_job).fetchone()
+    if stored is None:
         detail = f"{MAX_UNFINISHED_JOBS} jobs are unfinished. Cancel one, or wait for one to end."
         raise Refusal(Code.RATE_LIMITED, detail, retry_after_seconds=10)
+    if stored["request_hash"] != request_hash:
+        raise Refusal(Code.IDEMPOTENCY_CONFLICT)
+    broker.send(celery, first_pieces)
     return job_id
 
 

@@ -1,7 +1,20 @@
+-- name: lock_jobs
+SELECT pg_advisory_xact_lock('sim.jobs'::regclass::bigint)
+
 -- name: submit
-SELECT sim.submit(
-    %(id)s, %(request)s::json, %(orders)s::json[], %(rounds)s::bigint, %(most_unfinished)s::integer
-) AS accepted
+WITH job AS (
+    INSERT INTO sim.jobs (id, request_hash, request, orders, rounds_total)
+    SELECT %(id)s, %(hash)s, %(request)s::json, %(orders)s::json[], %(rounds)s
+    WHERE (SELECT count(*) FROM sim.jobs WHERE finished_at IS NULL) < %(most_unfinished)s
+    ON CONFLICT (id) DO NOTHING RETURNING number, cardinality(orders) AS runs
+)
+INSERT INTO sim.pieces (job, run, kind)
+SELECT number, run, kind
+FROM job, generate_series(0, runs - 1) run, unnest('{plan,analysis}'::sim.kind[]) kind
+RETURNING job, run, kind::text, chunk
+
+-- name: request_hash
+SELECT request_hash FROM sim.jobs WHERE id = %(id)s
 
 -- name: job
 SELECT number, id, status, request, rounds_total, rounds_done, rtp, error,
@@ -19,14 +32,25 @@ ORDER BY number DESC LIMIT %(limit)s + 1
 -- name: finish
 SELECT sim.finish(%(id)s, %(status)s, %(result)s::json, %(rtp)s::float8, %(error)s)
 
--- name: claim
-SELECT job, run, kind::text, chunk, attempts FROM sim.claim(%(lease)s)
-
--- name: brief
-SELECT id, orders[%(run)s + 1] AS "order", cardinality(orders) AS runs,
+-- name: begin
+-- No row if the piece is stored or its job has ended, and no `attempts` if it is running. Each
+-- attempt is given twice as long as the last, which lets a slow machine finish in the end.
+WITH piece AS (
+    SELECT job, run, kind, chunk FROM sim.pieces WHERE output IS NULL
+    AND (job, run, kind, chunk) = (%(job)s, %(run)s, %(kind)s::sim.kind, %(chunk)s)
+), begun AS (
+    UPDATE sim.pieces SET attempts = attempts + 1, running_until = now() + %(lease)s * 2 ^ attempts
+    WHERE (job, run, kind, chunk) = (TABLE piece) AND running_until < now()
+    RETURNING attempts, set_config('synchronous_commit', 'off', true)
+)
+SELECT id, status, orders[run + 1] AS "order", cardinality(orders) AS runs,
+       (SELECT attempts FROM begun),
        (SELECT output FROM sim.pieces
-        WHERE (job, run, kind, chunk) = (%(job)s, %(run)s, 'plan', 0)) AS plan
-FROM sim.jobs WHERE number = %(job)s
+        WHERE (job, run, kind, chunk) = (piece.job, piece.run, 'plan', 0)) AS plan
+FROM piece JOIN sim.jobs ON number = job
+
+-- name: mark_running
+UPDATE sim.jobs SET status = 'running', started_at = now() WHERE id = %(id)s AND status = 'queued'
 
 -- name: store
 SELECT sim.store(
@@ -50,13 +74,19 @@ SELECT output FROM sim.pieces
 WHERE (job, run, kind) = (%(job)s, %(run)s, 'chunk') AND chunk >= %(first)s AND chunk < %(end)s
 ORDER BY chunk
 
--- name: free_pieces
-SELECT count(*) FROM (
-    SELECT FROM sim.pieces WHERE output IS NULL AND leased_until < now() LIMIT %(most)s
-) free
+-- name: unstored
+SELECT job, run, kind::text, chunk FROM sim.pieces
+WHERE (job, run, kind) = (%(job)s, %(run)s, %(kind)s::sim.kind) AND output IS NULL
+  AND chunk >= %(first)s AND chunk < %(first)s + %(count)s
+ORDER BY chunk
 
--- name: is_unfinished
-SELECT FROM sim.jobs WHERE number = %(job)s AND finished_at IS NULL
+-- name: lost
+SELECT piece.* FROM sim.jobs, LATERAL (
+    SELECT job, run, kind::text, chunk FROM sim.pieces p
+    WHERE job = number AND output IS NULL AND running_until < now()
+    ORDER BY run, p.kind, chunk LIMIT %(count)s
+) piece
+WHERE finished_at IS NULL AND progressed_at < now() - interval '1 second'
 
 -- name: backlog
 SELECT coalesce(extract(epoch FROM now() - min(progressed_at)), 0)::float8 AS stalled_seconds,

@@ -6,9 +6,11 @@ from operator import itemgetter
 
 from celery import Celery
 from flask import Response, request
+from marshmallow import Schema
 
 from upcard.config import Config
 from upcard.errors import PluginFault
+from upcard.fields import Text
 from upcard.moves import JsonObject
 from upcard.simulation.orders import Request
 from upcard.simulation.report import MEDIA_TYPES, render
@@ -19,22 +21,24 @@ from upcard_service.database import Database
 from upcard_service.errors import Code, Refusal
 from upcard_service.routing import Call, Routes
 from upcard_service.schemas import page, page_of
-from upcard_sim import broker, jobs, schemas
+from upcard_sim import jobs, schemas
 from upcard_sim.jobs import SQL
 
 
 @dataclass(frozen=True)
-class Lab:
+class Context:
     config: Config
     database: Database
     celery: Celery
 
 
-routes = Routes[Lab]()
+class KeyHeader(Schema):
+    key = Text(1, 128, load_default=None, data_key="Idempotency-Key")
+
+
+routes = Routes[Context]()
 
 _CALLERS = (Role.ANALYST, Role.SERVICE)
-# One for the plan and one for the analysis. The shift that stores the plan calls in the rest.
-_FIRST_SHIFTS = 2
 _log = logging.getLogger(__name__)
 
 
@@ -42,25 +46,27 @@ _log = logging.getLogger(__name__)
     "/v1/simulations",
     who=_CALLERS,
     body=schemas.SimulationRequestSchema,
+    headers=KeyHeader,
     reply=schemas.SimulationSchema,
     status=202,
-    errors=(Code.RATE_LIMITED, Code.GAME_UNAVAILABLE),
+    errors=(Code.IDEMPOTENCY_CONFLICT, Code.RATE_LIMITED, Code.GAME_UNAVAILABLE),
 )
-def submit_simulation(lab: Lab, call: Call) -> JsonObject:
+def submit_simulation(context: Context, call: Call) -> JsonObject:
     """Queues a simulation, or with `sweep` a batch of them.
 
     The table, the rules and the strategy are checked first. The same seed gives the same result.
+    A repeat with the same `Idempotency-Key` gives the same job.
     """
     given = {name: value for name, value in call.body.items() if value is not None}
-    table = lab.config.table(given.pop("table").lower())
+    table = context.config.table(given.pop("table").lower())
     try:
-        job_id = jobs.submit(lab.database, table, Request(**given))
+        job_id = jobs.submit(
+            context.database, context.celery, table, Request(**given), call.headers["key"]
+        )
     except PluginFault as fault:
         logs.event(_log, logging.ERROR, "plugin fault", game=table.game.id, error=fault)
         raise Refusal(Code.GAME_UNAVAILABLE, "The game failed while checking this.") from None
-    job = jobs.read(lab.database, job_id)
-    broker.wake(lab.celery, _FIRST_SHIFTS)
-    return job
+    return jobs.read(context.database, job_id)
 
 
 @routes.get(
@@ -69,24 +75,24 @@ def submit_simulation(lab: Lab, call: Call) -> JsonObject:
     query=schemas.SimulationQuery,
     reply=page_of(schemas.SimulationSummarySchema),
 )
-def list_simulations(lab: Lab, call: Call) -> JsonObject:
+def list_simulations(context: Context, call: Call) -> JsonObject:
     """Jobs, newest first, without their results."""
-    rows = lab.database.search(SQL["jobs"], call.query)
+    rows = context.database.search(SQL["jobs"], call.query)
     found = page(rows, call.query["limit"], itemgetter("number"))
     return found | {"items": [jobs.present(row) for row in found["items"]]}
 
 
 @routes.get("/v1/simulations/{id}", who=_CALLERS, reply=schemas.SimulationSchema)
-def read_simulation(lab: Lab, call: Call) -> JsonObject:
+def read_simulation(context: Context, call: Call) -> JsonObject:
     """A job's progress and, once it is done, its result."""
-    return jobs.read(lab.database, call.path["id"])
+    return jobs.read(context.database, call.path["id"])
 
 
 @routes.delete("/v1/simulations/{id}", who=_CALLERS, reply=schemas.SimulationSchema)
-def cancel_simulation(lab: Lab, call: Call) -> JsonObject:
+def cancel_simulation(context: Context, call: Call) -> JsonObject:
     """Cancels a job. One that has ended stays as it is."""
-    jobs.cancel(lab.database, call.path["id"])
-    return jobs.read(lab.database, call.path["id"])
+    jobs.cancel(context.database, call.path["id"])
+    return jobs.read(context.database, call.path["id"])
 
 
 @routes.get(
@@ -96,9 +102,9 @@ def cancel_simulation(lab: Lab, call: Call) -> JsonObject:
     media=tuple(MEDIA_TYPES.values()),
     errors=(Code.NOT_READY,),
 )
-def read_report(lab: Lab, call: Call) -> Response:
+def read_report(context: Context, call: Call) -> Response:
     """A finished job's report, as one self-contained page, or as CSV or JSON."""
-    job = jobs.read(lab.database, call.path["id"])
+    job = jobs.read(context.database, call.path["id"])
     if job["result"] is None:
         raise Refusal(
             Code.NOT_READY, f"There is no report, as the job's status is {job['status']}."

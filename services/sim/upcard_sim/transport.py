@@ -1,13 +1,16 @@
 """kombu's pgmq transport, made to suit a worker that shares the platform's database."""
 
+import time
 import warnings
+from queue import Empty
 from typing import Any
 
+import psycopg
 from kombu.transport import pgmq as kombu_pgmq
 from pgmq import PGMQueue
 from psycopg_pool import ConnectionPool
 
-_LONGEST_WAIT_SECONDS = 0.25
+_POLL_SECONDS = 0.1
 _CONNECT_SECONDS = 2
 
 # kombu hides this notice too, but in a way that fails when two threads connect at once.
@@ -20,8 +23,22 @@ class _Client(PGMQueue):  # type: ignore[no-untyped-call]
             self.pool.close()
 
 
+class _Channel(kombu_pgmq.Channel):
+    """A message that the database would not settle comes again, so it must give up its place."""
+
+    def basic_ack(self, delivery_tag: str, multiple: bool = False) -> None:
+        self.qos.ack(delivery_tag)
+        super().basic_ack(delivery_tag, multiple)  # type: ignore[no-untyped-call]
+
+    def basic_reject(self, delivery_tag: str, requeue: bool = False) -> None:
+        self.qos.ack(delivery_tag)
+        super().basic_reject(delivery_tag, requeue)  # type: ignore[no-untyped-call]
+
+
 class Transport(kombu_pgmq.Transport):
+    Channel = _Channel
     client: Any
+    connection_errors = (*kombu_pgmq.Transport.connection_errors, psycopg.Error)
 
     def _create_pgmq_client(self) -> PGMQueue:
         # Left to make its own pool, pgmq would drop the URL's options, `sslmode` among them.
@@ -37,6 +54,13 @@ class Transport(kombu_pgmq.Transport):
         return _Client(pool=pool, conn_string=None, init_extension=False)
 
     def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
-        # Celery acknowledges tasks only between two of these calls, and fetches no more until then.
-        wait_seconds = min(timeout or _LONGEST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS)
-        super().drain_events(connection, wait_seconds)  # type: ignore[no-untyped-call]
+        """Looks once: Celery acknowledges tasks, and so makes room, only between two calls."""
+        try:
+            self.cycle.get(self._deliver)
+        except Empty:
+            has_room = all(channel.qos.can_consume() for channel in self.channels)
+            time.sleep(_POLL_SECONDS if has_room else _POLL_SECONDS / 10)
+        except psycopg.Error:
+            # A read-only database still takes connections, so Celery would reconnect without pause.
+            time.sleep(1)
+            raise

@@ -1,24 +1,24 @@
 import random
-from dataclasses import replace
 from datetime import timedelta
 
 from tests.core.simulation.coin import Coin, simulate, timeless
-from upcard_sim.pieces import MAX_ATTEMPTS
+from upcard_sim import tasks
+from upcard_sim.jobs import SQL
 
 
 def test_pieces_worked_twice_and_out_of_order_give_the_local_result(lab):
     request = {"rounds": 2_000, "sweep": {"lasting": [True, False]}}
     job_id, shuffler = lab.submit(**request), random.Random(1)
-    while pieces := list(iter(lab.workshop.claim, None)):
+    while pieces := list(iter(lab.receive, None)):
         for piece in shuffler.sample(pieces * 2, len(pieces) * 2):
-            lab.workshop.work(piece)
+            lab.runner.run(piece)
     assert lab.result(job_id) == timeless(simulate(**request))
     assert lab.database.all("SELECT FROM sim.pieces") == []
 
 
 def test_a_small_job_is_not_stuck_behind_a_huge_one(lab):
     huge = lab.submit(rounds=1_000_000)
-    lab.work(most=25)
+    lab.work(most=40)
     before = lab.job(huge)["rounds_done"]
     small = lab.submit(rounds=4)
     lab.work(most=2 * 7)
@@ -29,12 +29,13 @@ def test_a_small_job_is_not_stuck_behind_a_huge_one(lab):
 def test_a_cancelled_job_takes_no_more_work_not_even_the_piece_in_hand(lab):
     job_id = lab.submit()
     lab.work(most=5)
-    in_hand = lab.workshop.claim()
+    in_hand = lab.receive()
     cancelled = lab.client.delete(f"/v1/simulations/{job_id}").json
-    lab.workshop.work(in_hand)
+    lab.runner.run(in_hand)
+    lab.work()
     assert cancelled["status"] == "cancelled"
     assert lab.job(job_id) == cancelled
-    assert lab.workshop.claim() is None
+    assert lab.database.all("SELECT FROM sim.pieces") == []
 
 
 def test_a_plugins_fault_fails_only_its_own_job(lab):
@@ -45,11 +46,37 @@ def test_a_plugins_fault_fails_only_its_own_job(lab):
 
 
 def test_a_piece_that_no_worker_survives_fails_its_job(lab):
-    job_id, dying = lab.submit(), replace(lab.workshop, lease=timedelta(0))
-    for _ in range(MAX_ATTEMPTS):
-        assert dying.claim().kind == "plan"
-    lab.work()
+    job_id, piece = lab.submit(), lab.receive()
+    for _ in range(tasks.MAX_ATTEMPTS):
+        lab.database.run(SQL["begin"], piece | {"lease": timedelta(0)})
+    lab.runner.run(piece)
     assert "died or hung" in lab.job(job_id)["error"]
+
+
+def test_a_slow_piece_that_is_delivered_again_and_again_waits_and_does_not_fail_its_job(lab):
+    job_id, slow = lab.submit(), lab.receive()
+    lab.work()
+    lab.database.run(SQL["begin"], slow | {"lease": timedelta(hours=1)})
+    lab.runner.run(slow)
+    lab.work(most=2 * tasks.MAX_ATTEMPTS)
+    assert (lab.job(job_id)["error"], lab.receive()) == (None, slow)
+
+
+def test_large_jobs_take_turns(lab, monkeypatch):
+    monkeypatch.setattr(tasks, "BATCH_CHUNKS", 10)
+    huge = lab.submit(rounds=1_000_000)
+    lab.work(most=25)
+    large = lab.submit(rounds=6_000)
+    lab.work(most=100)
+    assert [lab.job(each)["status"] for each in (large, huge)] == ["done", "running"]
+
+
+def test_a_worker_of_release_1_0_0_is_given_no_piece_of_a_later_job(lab):
+    job_id = lab.submit(rounds=4)
+    for piece in iter(lab.receive, None):
+        assert lab.database.all("SELECT FROM sim.claim('10 s')") == []
+        lab.runner.run(piece)
+    assert lab.job(job_id)["status"] == "done"
 
 
 def test_two_versions_of_a_game_never_share_a_job(lab, monkeypatch):

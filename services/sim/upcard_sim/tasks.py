@@ -1,0 +1,176 @@
+"""The Celery task, which works one piece of a job and sends the pieces that follow it.
+
+Each order has a plan, an analysis and then its chunks. When all are stored, the job has one last
+piece, which adds them up. Any piece may be delivered twice, and its output is stored once.
+"""
+
+import logging
+import signal
+import time
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+
+import msgspec
+from celery import Celery, Task, shared_task, signals
+from celery.exceptions import Reject, SecurityWarning
+from psycopg.types.json import Json
+
+from upcard.analysis import Tally
+from upcard.contract import AnyGame
+from upcard.discovery import Plugins, discover
+from upcard.errors import BadInput, PluginFault
+from upcard.simulation.chunks import Chunking
+from upcard.simulation.orders import Order
+from upcard.simulation.players import Analysis, Plan, analyse, plan, play_chunk
+from upcard.simulation.results import Result, Totals, combine, to_json
+from upcard_service import logs
+from upcard_service.database import Database, Row
+from upcard_service.errors import Refusal
+from upcard_service.server import configure_logs
+from upcard_service.settings import Settings
+from upcard_sim import broker, jobs
+from upcard_sim.jobs import SQL
+
+MAX_ATTEMPTS = 6
+# A job sends its chunks a batch at a time, so that jobs take turns in the queue.
+BATCH_CHUNKS = 100
+# A task that lasts this long is stuck in a plugin, and its process is replaced.
+_STUCK_SECONDS = 180
+_TALLIES_PER_READ = 500
+_log = logging.getLogger(__name__)
+
+
+@shared_task(name=broker.TASK, bind=True, time_limit=_STUCK_SECONDS)  # type: ignore[untyped-decorator]
+def run_piece(task: Task, piece: Row) -> None:
+    """`piece` is a key of `sim.pieces`: its job, run, kind and chunk."""
+    # The pool's own handler raises `SystemExit`, which would look like the plugin's fault.
+    previous = signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    try:
+        _runner(task.app).run(piece)
+    except Refusal:
+        logs.event(_log, logging.WARNING, "database unavailable")
+        time.sleep(1)
+        raise Reject(requeue=True) from None
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+@signals.setup_logging.connect  # type: ignore[untyped-decorator]
+def set_up_logs(**_: object) -> None:
+    """Celery calls this in the worker and in each of its processes, in place of its own."""
+    configure_logs("worker", Settings())
+    for chatty in ("celery", "kombu", "pgmq"):
+        logging.getLogger(chatty).setLevel(logging.WARNING)
+    # Celery warns root about pickle, which this worker never accepts.
+    warnings.simplefilter("ignore", SecurityWarning)
+
+
+@cache
+def _runner(app: Celery) -> "Runner":
+    settings = Settings()
+    lease = timedelta(seconds=broker.lease_seconds(settings))
+    return Runner(app, Database(settings.database_url, 1), discover(), lease)
+
+
+class _JobEnded(Exception):
+    """The job was cancelled, or finished by another worker, and its pieces are gone."""
+
+
+@dataclass(frozen=True)
+class Runner:
+    app: Celery
+    database: Database
+    plugins: Plugins
+    lease: timedelta
+
+    def run(self, piece: Row) -> None:
+        """A plugin's fault would come again on any worker, so it fails the job at once."""
+        job = self.database.one(SQL["begin"], piece | {"lease": self.lease})
+        if job is None:
+            return
+        if job["attempts"] is None:
+            # Its worker may be slow or dead. Time will tell.
+            broker.send(self.app, [piece], countdown=1)
+            return
+        if job["status"] == "queued":
+            self.database.run(SQL["mark_running"], job)
+        try:
+            self._work(piece, job)
+        except _JobEnded:
+            return
+        except (PluginFault, BadInput) as error:
+            logs.event(_log, logging.ERROR, "simulation failed", job=job["id"], error=error)
+            jobs.fail(self.database, job["id"], str(error))
+
+    def _work(self, piece: Row, job: Row) -> None:
+        kind, chunk = piece["kind"], piece["chunk"]
+        if job["attempts"] > MAX_ATTEMPTS:
+            raise PluginFault(f"workers died or hung {MAX_ATTEMPTS} times on the same {kind}")
+        order, batch = msgspec.convert(job["order"], Order), BATCH_CHUNKS // job["runs"]
+        if kind == "plan":
+            planned = plan(self._game(order), order)
+            chunks = jobs.count_chunks(order, planned.chunk_rounds, job["runs"])
+            self._store(piece, planned, new_chunks=chunks)
+            self._send(piece, "chunk", 0, batch)
+        elif kind == "analysis":
+            self._store(piece, analyse(self._game(order), order))
+        elif kind == "chunk":
+            if chunk % batch == 0:
+                self._send(piece, "chunk", chunk + batch, batch)
+            self._play(piece, order, msgspec.convert(job["plan"], Plan))
+        else:
+            self._conclude(piece["job"], job["id"])
+
+    def _play(self, piece: Row, order: Order, stored_plan: Plan) -> None:
+        game = self._game(order)
+        if plan(game, order) != stored_plan:
+            raise PluginFault(f"workers disagree on how to cut {game.id} into chunks")
+        rounds = Chunking(order.rounds, stored_plan.chunk_rounds).rounds_in(piece["chunk"])
+        started = time.perf_counter()
+        tally = play_chunk(game, order, piece["chunk"], rounds)
+        self._store(piece, tally.to_json(), rounds, time.perf_counter() - started)
+
+    def _conclude(self, job: int, job_id: str) -> None:
+        runs = self.database.all(SQL["runs"], {"job": job})
+        if results := [self._add_up(job, run) for run in runs]:
+            jobs.complete(self.database, job_id, to_json(combine(results)))
+            logs.event(_log, logging.INFO, "simulation done", job=job_id)
+
+    def _add_up(self, job: int, run: Row) -> Result:
+        order, planned = msgspec.convert(run["order"], Order), msgspec.convert(run["plan"], Plan)
+        totals, chunks = Totals(order), len(Chunking(order.rounds, planned.chunk_rounds))
+        for tally in self._tallies(job, run["run"], chunks):
+            totals.add(tally)
+        analysis = msgspec.convert(run["analysis"], Analysis)
+        return totals.result(planned, analysis, run["seconds"] or 0)
+
+    def _tallies(self, job: int, run: int, count: int) -> Iterator[Tally]:
+        for first in range(0, count, _TALLIES_PER_READ):
+            end = min(first + _TALLIES_PER_READ, count)
+            stretch = {"job": job, "run": run, "first": first, "end": end}
+            rows = self.database.all(SQL["tallies"], stretch)
+            if len(rows) < end - first:
+                raise _JobEnded
+            yield from (Tally.from_json(row["output"]) for row in rows)
+
+    def _store(
+        self, piece: Row, output: object, rounds: int = 0, seconds: float = 0, new_chunks: int = 0
+    ) -> None:
+        done = {"output": Json(output), "rounds": rounds, "took": timedelta(seconds=seconds)}
+        self.database.run(SQL["store"], piece | done | {"new_chunks": new_chunks})
+        # Storing a job's last output makes its result piece.
+        self._send(piece | {"run": 0}, "result", 0, 1)
+
+    def _send(self, piece: Row, kind: str, first: int, count: int) -> None:
+        wanted = piece | {"kind": kind, "first": first, "count": count}
+        broker.send(self.app, self.database.all(SQL["unstored"], wanted))
+
+    def _game(self, order: Order) -> AnyGame:
+        game = self.plugins.games.get(order.game)
+        if game is None or game.version != order.game_version:
+            has = f"version {game.version} of {game.id}" if game else f"no game {order.game}"
+            raise PluginFault(f"a worker has {has}, and the job needs version {order.game_version}")
+        return game
