@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from upcard.errors import BadInput, PluginFault
-from upcard_cli import admin, check, checking, jobs, play, rtp, running, sim
+from upcard_cli import admin, check, checking, jobs, play, rtp, running, sim, wallet
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -23,6 +23,7 @@ app.command(rich_help_panel="Analyse")(check.check)
 app.add_typer(admin.app, name="admin", rich_help_panel="Operate")
 app.add_typer(checking.config_app, name="config", rich_help_panel="Operate")
 app.command(rich_help_panel="Operate")(checking.reconcile)
+app.add_typer(wallet.app, name="wallet", rich_help_panel="Operate")
 
 
 def _print_version(wanted: bool) -> None:

@@ -15,7 +15,7 @@ from functools import cache
 
 import msgspec
 from celery import Celery, Task, shared_task, signals
-from celery.exceptions import Reject, SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, Reject, SecurityWarning
 from psycopg.types.json import Json
 
 from upcard.analysis import Tally
@@ -66,6 +66,7 @@ def set_up_logs(**_: object) -> None:
         logging.getLogger(chatty).setLevel(logging.WARNING)
     # Celery warns root about pickle, which this worker never accepts.
     warnings.simplefilter("ignore", SecurityWarning)
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
 
 
 @cache

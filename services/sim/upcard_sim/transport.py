@@ -27,12 +27,16 @@ class _Channel(kombu_pgmq.Channel):
     """A message that the database would not settle comes again, so it must give up its place."""
 
     def basic_ack(self, delivery_tag: str, multiple: bool = False) -> None:
-        self.qos.ack(delivery_tag)
-        super().basic_ack(delivery_tag, multiple)  # type: ignore[no-untyped-call]
+        try:
+            super().basic_ack(delivery_tag, multiple)  # type: ignore[no-untyped-call]
+        finally:
+            self.qos.ack(delivery_tag)
 
     def basic_reject(self, delivery_tag: str, requeue: bool = False) -> None:
-        self.qos.ack(delivery_tag)
-        super().basic_reject(delivery_tag, requeue)  # type: ignore[no-untyped-call]
+        try:
+            super().basic_reject(delivery_tag, requeue)  # type: ignore[no-untyped-call]
+        finally:
+            self.qos.ack(delivery_tag)
 
 
 class Transport(kombu_pgmq.Transport):
@@ -54,7 +58,7 @@ class Transport(kombu_pgmq.Transport):
         return _Client(pool=pool, conn_string=None, init_extension=False)
 
     def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
-        """Looks once: Celery acknowledges tasks, and so makes room, only between two calls."""
+        """Looks once. With no room for a message, looking costs no query, so it comes sooner."""
         try:
             self.cycle.get(self._deliver)
         except Empty:
