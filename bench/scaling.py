@@ -1,6 +1,6 @@
-"""How simulation scales: over two cores, from local cores to Celery, and in memory.
+"""How simulation scales: over two cores, on Celery, beside a huge job, and in memory.
 
-python -m bench.scaling [--rounds 1000000000] [--repeats 3]
+python -m bench.scaling [--rounds 1000000000] [--repeats 3] [--broker URL] [--celery-only]
 """
 
 import argparse
@@ -16,10 +16,12 @@ from pathlib import Path
 
 from tests.support.cluster import Cluster, clean_environment, scratch_folder
 from upcard_cli.launcher.parts import UPCARD, Part
+from upcard_cli.remote import Remote
 
 TABLE = "classic"
 LEAST_SCALING = 0.9
 MOST_CELERY_RATIO = 1.15
+MOST_SMALL_JOB_SECONDS = 10
 MOST_GROWTH = 1.1
 MOST_MEGABYTES = 400
 _CELERY_PROCESSES = "2"
@@ -95,6 +97,18 @@ def celery_against_local(remote: list[Run], local: list[Run]) -> list[bool]:
     return [*verdicts, verdict("every run gave the same digits", are_alike)]
 
 
+def beside_a_huge_job(door: Mapping[str, str], repeats: int) -> bool:
+    sim = Remote(door["UPCARD_URL"], door["UPCARD_KEY"])
+    huge = sim.call("POST", "/v1/simulations", {"table": TABLE, "rounds": 10**11})["id"]
+    while sim.call("GET", f"/v1/simulations/{huge}")["rounds_done"] < 10**8:
+        time.sleep(0.5)
+    seconds = max(simulate(10**6, environment=door).command_seconds for _ in range(repeats))
+    was_running = sim.call("DELETE", f"/v1/simulations/{huge}")["status"] == "cancelled"
+    print(f"A million rounds beside 1e11: the slowest whole command took {seconds:.1f} s.")
+    is_met = was_running and seconds <= MOST_SMALL_JOB_SECONDS
+    return verdict(f"target at most {MOST_SMALL_JOB_SECONDS} s", is_met)
+
+
 def memory(where: str, rounds: int, short_megabytes: float, long_megabytes: float) -> bool:
     print(
         f"Peak memory of a {where} worker: {short_megabytes:.0f} MB at {rounds // 10:,} rounds, "
@@ -116,8 +130,8 @@ def pool_peak_megabytes(worker: Part) -> float:
     return max(peaks)
 
 
-def on_celery(rounds: int, repeats: int) -> list[bool]:
-    with Cluster.running() as cluster:
+def on_celery(rounds: int, repeats: int, broker_url: str) -> list[bool]:
+    with Cluster.running({"UPCARD_BROKER_URL": broker_url}) as cluster:
         cluster.upcard("migrate", "sim").check_returncode()
         door = {"UPCARD_URL": cluster.add("sim", "sim"), "UPCARD_KEY": cluster.keys["analyst_key"]}
         command = (*UPCARD, "worker", "--concurrency", _CELERY_PROCESSES)
@@ -135,8 +149,10 @@ def on_celery(rounds: int, repeats: int) -> list[bool]:
             remote.append(simulate(rounds, environment=door))
             local.append(simulate(rounds, "--workers=2"))
         long_on_celery = pool_peak_megabytes(worker)
+        is_fair = beside_a_huge_job(door, repeats)
     short_locally = simulate(rounds // 10, "--workers=2").peak_megabytes
     return [
+        is_fair,
         *celery_against_local(remote, local),
         memory("Celery", rounds, short_on_celery, long_on_celery),
         memory("local", rounds, short_locally, max(run.peak_megabytes for run in local)),
@@ -147,9 +163,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=10**9)
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--broker", default="", help="an empty Redis of your own; else pgmq")
+    parser.add_argument("--celery-only", action="store_true", help="skip scaling over two cores")
     given = parser.parse_args()
     print(f"{given.rounds:,} rounds of {TABLE}; the best of {given.repeats}.", flush=True)
-    verdicts = [two_cores(given.rounds, given.repeats), *on_celery(given.rounds, given.repeats)]
+    verdicts = [] if given.celery_only else [two_cores(given.rounds, given.repeats)]
+    verdicts += on_celery(given.rounds, given.repeats, given.broker)
     sys.exit(0 if all(verdicts) else 1)
 
 

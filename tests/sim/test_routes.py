@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from upcard_sim import jobs, schemas
+from upcard_service.shapes.sim import SimulationSchema
+from upcard_sim import jobs
 
 
 def gauge(lab, name):
@@ -22,7 +23,7 @@ def test_a_job_goes_from_queued_to_done_and_has_reports(lab):
     assert 0 < job["rounds_done"] < 5_000
     lab.work()
     job = lab.job(job["id"])
-    assert schemas.SimulationSchema().validate(job) == {}
+    assert SimulationSchema().validate(job) == {}
     assert (job["status"], job["rtp"]) == ("done", job["result"]["rtp"])
     assert lab.client.get(report).mimetype == "text/html"
     assert lab.client.get(report, headers={"Accept": "text/csv"}).text.startswith("table,")

@@ -18,11 +18,11 @@ from upcard.tables import Table
 from upcard_service.database import Database, Row, load_queries
 from upcard_service.errors import Code, Refusal
 from upcard_service.metrics import Gauge
+from upcard_service.shapes.sim import STATUSES
 from upcard_sim import broker
 
 SQL = load_queries(__package__)
 
-STATUSES = ("queued", "running", "done", "failed", "cancelled")
 MAX_UNFINISHED_JOBS = 100
 MAX_CHUNKS_PER_JOB = 100_000
 _ERROR_CHARACTERS = 500

@@ -6,11 +6,9 @@ from operator import itemgetter
 
 from celery import Celery
 from flask import Response, request
-from marshmallow import Schema
 
 from upcard.config import Config
 from upcard.errors import PluginFault
-from upcard.fields import Text
 from upcard.moves import JsonObject
 from upcard.simulation.orders import Request
 from upcard.simulation.report import MEDIA_TYPES, render
@@ -21,7 +19,8 @@ from upcard_service.database import Database
 from upcard_service.errors import Code, Refusal
 from upcard_service.routing import Call, Routes
 from upcard_service.schemas import page, page_of
-from upcard_sim import jobs, schemas
+from upcard_service.shapes import sim as shapes
+from upcard_sim import jobs
 from upcard_sim.jobs import SQL
 
 
@@ -30,10 +29,6 @@ class Context:
     config: Config
     database: Database
     celery: Celery
-
-
-class KeyHeader(Schema):
-    key = Text(1, 128, load_default=None, data_key="Idempotency-Key")
 
 
 routes = Routes[Context]()
@@ -45,9 +40,9 @@ _log = logging.getLogger(__name__)
 @routes.post(
     "/v1/simulations",
     who=_CALLERS,
-    body=schemas.SimulationRequestSchema,
-    headers=KeyHeader,
-    reply=schemas.SimulationSchema,
+    body=shapes.SimulationRequestSchema,
+    headers=shapes.SimulationHeaders,
+    reply=shapes.SimulationSchema,
     status=202,
     errors=(Code.IDEMPOTENCY_CONFLICT, Code.RATE_LIMITED, Code.GAME_UNAVAILABLE),
 )
@@ -72,8 +67,8 @@ def submit_simulation(context: Context, call: Call) -> JsonObject:
 @routes.get(
     "/v1/simulations",
     who=_CALLERS,
-    query=schemas.SimulationQuery,
-    reply=page_of(schemas.SimulationSummarySchema),
+    query=shapes.SimulationQuery,
+    reply=page_of(shapes.SimulationSummarySchema),
 )
 def list_simulations(context: Context, call: Call) -> JsonObject:
     """Jobs, newest first, without their results."""
@@ -82,13 +77,13 @@ def list_simulations(context: Context, call: Call) -> JsonObject:
     return found | {"items": [jobs.present(row) for row in found["items"]]}
 
 
-@routes.get("/v1/simulations/{id}", who=_CALLERS, reply=schemas.SimulationSchema)
+@routes.get("/v1/simulations/{id}", who=_CALLERS, reply=shapes.SimulationSchema)
 def read_simulation(context: Context, call: Call) -> JsonObject:
     """A job's progress and, once it is done, its result."""
     return jobs.read(context.database, call.path["id"])
 
 
-@routes.delete("/v1/simulations/{id}", who=_CALLERS, reply=schemas.SimulationSchema)
+@routes.delete("/v1/simulations/{id}", who=_CALLERS, reply=shapes.SimulationSchema)
 def cancel_simulation(context: Context, call: Call) -> JsonObject:
     """Cancels a job. One that has ended stays as it is."""
     jobs.cancel(context.database, call.path["id"])
@@ -98,7 +93,7 @@ def cancel_simulation(context: Context, call: Call) -> JsonObject:
 @routes.get(
     "/v1/simulations/{id}/report",
     who=_CALLERS,
-    query=schemas.ReportQuery,
+    query=shapes.ReportQuery,
     media=tuple(MEDIA_TYPES.values()),
     errors=(Code.NOT_READY,),
 )

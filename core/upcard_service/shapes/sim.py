@@ -6,11 +6,16 @@ from upcard.fields import Choice, Text
 from upcard.simulation.report import MEDIA_TYPES
 from upcard.simulation.schema import RequestSchema
 from upcard_service.schemas import NumberedPageQuery
-from upcard_sim.jobs import STATUSES
+
+STATUSES = ("queued", "running", "done", "failed", "cancelled")
 
 
 def _about(description: str) -> dict[str, object]:
     return {"description": description}
+
+
+class SimulationHeaders(Schema):
+    key = Text(1, 128, load_default=None, data_key="Idempotency-Key")
 
 
 class SimulationRequestSchema(RequestSchema):

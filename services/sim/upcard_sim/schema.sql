@@ -1,0 +1,156 @@
+-- These tables alone say what is done and what is left. A message only names a piece, so one
+-- that is lost, late or doubled cannot change a result.
+
+-- The documents are json and not jsonb, which would reorder keys and rewrite numbers.
+CREATE TABLE sim.jobs (
+    number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    id text NOT NULL UNIQUE,
+    status text NOT NULL DEFAULT 'queued'
+        CHECK (status IN ('queued', 'running', 'done', 'failed', 'cancelled')),
+    request json NOT NULL,
+    -- One for each variant of a sweep. A piece's `run` is its order's place here, from 0.
+    orders json[] NOT NULL,
+    rounds_total bigint NOT NULL,
+    rounds_done bigint NOT NULL DEFAULT 0,
+    rtp double precision,
+    result json,
+    error text,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    started_at timestamptz,
+    served_at timestamptz,
+    progressed_at timestamptz NOT NULL DEFAULT now(),
+    finished_at timestamptz,
+    -- What a repeat of its Idempotency-Key must match. Null in the jobs of release 1.0.0.
+    request_hash text,
+    CHECK ((finished_at IS NULL) = (status IN ('queued', 'running'))),
+    CHECK ((result IS NOT NULL) = (status = 'done'))
+);
+CREATE INDEX unfinished_jobs ON sim.jobs (number) WHERE finished_at IS NULL;
+
+-- In the order in which they are needed.
+CREATE TYPE sim.kind AS ENUM ('plan', 'analysis', 'chunk', 'result');
+
+-- The work of the unfinished jobs. A job's pieces are deleted when it ends.
+CREATE TABLE sim.pieces (
+    job bigint NOT NULL REFERENCES sim.jobs,
+    run integer NOT NULL,
+    kind sim.kind NOT NULL,
+    chunk integer NOT NULL DEFAULT 0,
+    attempts integer NOT NULL DEFAULT 0,
+    leased_until timestamptz NOT NULL DEFAULT '-infinity',
+    output json,
+    played tstzrange,
+    -- Until then the piece is taken to be running, and a second delivery of it waits.
+    running_until timestamptz NOT NULL DEFAULT '-infinity',
+    PRIMARY KEY (job, run, kind, chunk)
+);
+CREATE INDEX open_pieces ON sim.pieces (job, run, kind, chunk) WHERE output IS NULL;
+
+-- Each function is one round trip, so a worker that freezes holds no lock. Each locks the job
+-- before it touches the job's pieces. Only release 1.0.0 uses `submit`, `claim`, `served_at` and
+-- `leased_until`.
+
+CREATE FUNCTION sim.submit(
+    new_id text, new_request json, new_orders json[], rounds bigint, most_unfinished integer
+) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    new_job bigint;
+BEGIN
+    PERFORM pg_advisory_xact_lock('sim.jobs'::regclass::bigint);
+    IF (SELECT count(*) FROM sim.jobs WHERE finished_at IS NULL) >= most_unfinished THEN
+        RETURN false;
+    END IF;
+    INSERT INTO sim.jobs (id, request, orders, rounds_total)
+    VALUES (new_id, new_request, new_orders, rounds) RETURNING number INTO new_job;
+    INSERT INTO sim.pieces (job, run, kind)
+    SELECT new_job, run, kind
+    FROM generate_series(0, cardinality(new_orders) - 1) run,
+         unnest('{plan,analysis}'::sim.kind[]) kind;
+    RETURN true;
+END $$;
+
+-- Leases the first free piece of the job that has waited longest, so that jobs take turns. Each
+-- further lease of a piece is twice as long, which lets a slow machine finish in the end.
+CREATE FUNCTION sim.claim(lease interval) RETURNS SETOF sim.pieces LANGUAGE plpgsql AS $$
+DECLARE
+    candidate bigint;
+BEGIN
+    -- A lease or an output that a crash loses is only worked again.
+    SET LOCAL synchronous_commit = off;
+    FOR candidate IN
+        SELECT number FROM sim.jobs WHERE finished_at IS NULL ORDER BY served_at NULLS FIRST, number
+    LOOP
+        BEGIN
+            PERFORM FROM sim.jobs WHERE number = candidate FOR NO KEY UPDATE;
+            RETURN QUERY
+                UPDATE sim.pieces
+                SET attempts = attempts + 1,
+                    leased_until = clock_timestamp() + lease * 2 ^ attempts
+                WHERE (job, run, kind, chunk) = (
+                    SELECT job, run, kind, chunk FROM sim.pieces
+                    WHERE job = candidate AND output IS NULL AND leased_until < now()
+                    ORDER BY run, kind, chunk LIMIT 1
+                )
+                RETURNING *;
+            IF NOT FOUND THEN
+                RAISE no_data_found;
+            END IF;
+            UPDATE sim.jobs
+            SET status = 'running', started_at = coalesce(started_at, now()),
+                served_at = clock_timestamp()
+            WHERE number = candidate;
+            RETURN;
+        EXCEPTION WHEN no_data_found THEN
+            -- Leaving the block this way gives the lock back. Holding two could deadlock.
+        END;
+    END LOOP;
+END $$;
+
+-- Stores a piece's output, once. False if it was stored before, or if its job has ended.
+CREATE FUNCTION sim.store(
+    of_job bigint, of_run integer, of_kind sim.kind, of_chunk integer,
+    new_output json, rounds bigint, took interval, new_chunks integer
+) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    SET LOCAL synchronous_commit = off;
+    PERFORM FROM sim.jobs WHERE number = of_job FOR NO KEY UPDATE;
+    UPDATE sim.pieces SET output = new_output, played = tstzrange(now() - took, now())
+    WHERE (job, run, kind, chunk) = (of_job, of_run, of_kind, of_chunk) AND output IS NULL;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+    UPDATE sim.jobs SET rounds_done = rounds_done + rounds, progressed_at = now()
+    WHERE number = of_job;
+    INSERT INTO sim.pieces (job, run, kind, chunk)
+    SELECT of_job, of_run, 'chunk', generate_series(0, new_chunks - 1);
+    IF NOT EXISTS (SELECT FROM sim.pieces WHERE job = of_job AND output IS NULL) THEN
+        INSERT INTO sim.pieces (job, run, kind) VALUES (of_job, 0, 'result');
+    END IF;
+    RETURN true;
+END $$;
+
+-- Ends a job, unless it has ended already.
+CREATE FUNCTION sim.finish(
+    of_id text, new_status text, new_result json, new_rtp double precision, new_error text
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    ended bigint;
+BEGIN
+    UPDATE sim.jobs
+    SET status = new_status, result = new_result, rtp = new_rtp, error = new_error,
+        finished_at = now()
+    WHERE id = of_id AND finished_at IS NULL RETURNING number INTO ended;
+    DELETE FROM sim.pieces WHERE job = ended;
+END $$;
+
+-- A 1.0.0 worker takes any piece whose `leased_until` has passed, and would ignore the parts of
+-- an order that it does not know. So the pieces of a later job are never free for it.
+CREATE FUNCTION sim.hide_from_old_workers() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF (SELECT request_hash IS NOT NULL FROM sim.jobs WHERE number = NEW.job) THEN
+        NEW.leased_until := 'infinity';
+    END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER hide_from_old_workers BEFORE INSERT ON sim.pieces
+FOR EACH ROW EXECUTE FUNCTION sim.hide_from_old_workers();
