@@ -73,7 +73,7 @@ def migrate(
 
                 broker.prepare(settings.database_url, settings.optional("BROKER_URL"))
     if config is not None:
-        from upcard_game.lobby import Lobby
+        from upcard_game.tables.lobby import Lobby
         from upcard_service.database import Database
 
         with _plain_database_errors(), closing(Database(settings.database_url)) as database:

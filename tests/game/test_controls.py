@@ -62,7 +62,7 @@ def test_the_stake_limit_counts_earlier_rounds_and_doubles(rig):
     round = player.start("strip", deck=ELEVEN_WINS).ok
     assert player.act(round, "double").refusal == (403, "limit_reached")
     assert player.act(round, "hit").ok["payout"] == 2000
-    assert "leaves 500" in player.start(stake=501).json["detail"]
+    assert "leaves 5.00 CHIP" in player.start(stake=501).json["detail"]
     assert player.play_one(stake=500)
     rig.wait(hours=24)
     assert player.start(stake=2500).ok
@@ -119,7 +119,8 @@ def test_a_void_returns_every_stake_and_retires_the_seed(rig):
     proof.verify(proof.read_proof(player.proof(round).data), {"blackjack": Blackjack()})
     assert player.start("strip").ok["fairness"]["commitment"] != round["fairness"]["commitment"]
     assert [entry["action"] for entry in rig.operator.get("/v1/admin/audit").ok["items"]] == [
-        "void"
+        "void",
+        "issue_token",
     ]
     rig.deliver()
     assert rig.reconcile() == []
@@ -185,7 +186,7 @@ def test_real_currency_needs_a_known_return_below_100_percent(rig):
     shipped = ("club", "strip", "parlour-easy", "parlour-normal", "parlour-hard")
     rig.deploy("".join(f"tables.{name}.enabled = false\n" for name in shipped) + REAL_MONEY)
     assert open_in_euros() == {"waived"}
-    rig.host.lobby.compute_missing_returns()
+    rig.game.lobby.compute_missing_returns()
     assert open_in_euros() == {"fair", "waived"}
     player = rig.player(currency="EUR")
     assert player.start("fair").ok

@@ -179,7 +179,7 @@ BAD_BODIES = {
     "text": (start_body(stake="1000"), 422, "whole number"),
     "huge": (start_body(stake=10**30), 422, "stake"),
     "endless": (b'{"table":"classic","stake":' + b"9" * 9000 + b"}", 422, "range"),
-    "over the limit": (start_body(stake=50_001), 422, "100 to 50000"),
+    "over the limit": (start_body(stake=50_001), 422, "1.00 CHIP to 500.00 CHIP"),
     "NUL in text": (start_body(client_seed="a\0b"), 422, "NUL"),
     "NUL in a name": (start_body(table="a\0b"), 422, "NUL"),
     "NUL byte": (b'{"table": "a\0"}', 422, "NUL"),

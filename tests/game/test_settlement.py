@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.rig import EIGHTS, ELEVEN_WINS, TWENTY_WINS, Crash
-from upcard_game import outbox
+from upcard_game.rounds import outbox
 
 LOST = ["lose request", "lose reply", 401, 500, 409]
 CRASHES = ["crash before", "crash after"]
@@ -202,7 +202,7 @@ def test_batches_are_bounded_by_bytes_and_one_too_large_is_halved(rig, player, m
     for _ in range(4):
         player.play_one()
     monkeypatch.setattr(outbox, "BATCH_BYTES", 1)
-    outbox.deliver(rig.host)
+    rig.game.outbox.deliver()
     assert len(rig.sql("SELECT id FROM history.rounds")) == 1
     monkeypatch.undo()
     rig.history.faults = [413]
@@ -229,7 +229,7 @@ def test_a_move_past_a_games_own_deadline_loses_to_it_without_the_loop(rig, play
 
 
 def test_a_round_is_finished_at_its_limit_of_steps(rig, player, monkeypatch):
-    monkeypatch.setattr("upcard_game.rounds.MAX_STEPS", 2)
+    monkeypatch.setattr("upcard_game.rounds.model.MAX_STEPS", 2)
     round = player.act(player.start("toy", 100).ok, "buy").ok
     assert player.act(round, "buy").refusal == (409, "stale_step")
     assert player.read(round)["status"] == "settled"
@@ -237,7 +237,7 @@ def test_a_round_is_finished_at_its_limit_of_steps(rig, player, monkeypatch):
 
 def overtake(rig, monkeypatch, interloper):
     """Runs `interloper` between the next move's being worked out and its being committed."""
-    play = rig.host.games.play
+    play = rig.game.rounds.runner.play
 
     def played_then_overtaken(*arguments):
         monkeypatch.undo()
@@ -245,7 +245,7 @@ def overtake(rig, monkeypatch, interloper):
         interloper()
         return played
 
-    monkeypatch.setattr(rig.host.games, "play", played_then_overtaken)
+    monkeypatch.setattr(rig.game.rounds.runner, "play", played_then_overtaken)
 
 
 @pytest.mark.parametrize("action", ["hit", "double"])

@@ -88,7 +88,7 @@ def test_live_rtp_leaves_out_forced_deals_and_parts_versions_of_the_rules(rig, h
 
 
 def test_a_table_that_pays_more_than_was_computed_raises_the_alarm(rig, history):
-    hashed = rig.host.lobby.table("toy").rules_hash
+    hashed = rig.game.lobby.table("toy").rules_hash
     rig.sql("""INSERT INTO game.table_returns VALUES (%s, 0.99, '{"rtp": 0.99}')""", hashed)
     player, alarms = rig.player(), []
     for rounds in (5, 95):
@@ -98,5 +98,5 @@ def test_a_table_that_pays_more_than_was_computed_raises_the_alarm(rig, history)
         (item,) = history.get("/v1/reports/rtp").ok["items"]
         alarms.append(item["alarm"])
     assert alarms == [False, True]
-    gauges = {gauge.name: gauge.value for gauge in reports.gauges(rig.host.database)}
+    gauges = {gauge.name: gauge.value for gauge in reports.gauges(rig.database)}
     assert (gauges["upcard_rtp_alarm"], gauges["upcard_live_rtp"]) == (1, 2)

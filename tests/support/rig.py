@@ -4,7 +4,7 @@ No background loop runs: a test calls `recover` and `deliver` when it wants them
 """
 
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 import psycopg
@@ -16,9 +16,8 @@ from tests.support.toy import Toy
 from upcard.config import read_config
 from upcard.discovery import Plugins
 from upcard_blackjack.game import Blackjack
-from upcard_game import outbox, recovery
-from upcard_game.app import build_app
-from upcard_game.host import Host
+from upcard_game.app import GameService
+from upcard_game.rounds.recovery import QUEUES
 from upcard_history.routes import routes as history_routes
 from upcard_service import logs, migrations
 from upcard_service.api import Api
@@ -101,10 +100,17 @@ class Rig:
         games = (Blackjack(), Toy()) if games is None else games
         plugins = Plugins({game.id: game for game in games})
         settings = _Settings(self._environment(**variables), plugins, tables)
-        self.host = replace(Host.from_settings(settings, self.now), history=self.history)
-        self.host.wallet.client = self.wallet
-        self._databases.append(self.host.database)
-        self.app = build_app(settings, self.host)
+        rig = self
+
+        class Wired(GameService):
+            def connect(self, settings, name, *timeout):
+                wire = getattr(rig, name.lower(), None)
+                return wire or super().connect(settings, name, *timeout)
+
+        self.database = Database(self.database_url)
+        self._databases.append(self.database)
+        self.game = Wired(settings, self.database, self.now)
+        self.app = self.game.app
         self.operator = Client(self, KEYS["operator"])
 
     def test_client(self):
@@ -119,11 +125,12 @@ class Rig:
 
     def recover(self):
         self.wait(seconds=3)
-        recovery.recover_due_rounds(self.host)
+        for queue in QUEUES:
+            self.game.recovery.run(queue)
 
     def deliver(self):
         self.sql("UPDATE game.outbox SET due_at = now() WHERE rejection IS NULL")
-        while outbox.deliver(self.host):
+        while self.game.outbox.deliver():
             pass
 
     def player(self, balance=100_000, currency="CHIP", player_id=None):

@@ -1,46 +1,160 @@
-"""Wires the game service together."""
+"""Wires the game service together. Each part is given only what it uses."""
+
+from functools import partial
 
 from flask import Flask
 from marshmallow import Schema
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from upcard.discovery import Plugins
-from upcard_game import metrics, recovery
-from upcard_game.admin import controls, forwarding, oversight
-from upcard_game.host import Host
-from upcard_game.routes import players, rounds, tables
+from upcard.errors import BadInput
+from upcard_game import background, lanes
+from upcard_game.admin import wiring as admin
+from upcard_game.clock import Clock, DatabaseClock
+from upcard_game.players import demo
+from upcard_game.players import routes as players
+from upcard_game.players.protection import Protection
+from upcard_game.players.sessions import Sessions
+from upcard_game.players.tokens import Tokens
+from upcard_game.rates import RateLimit
+from upcard_game.rounds import metrics
+from upcard_game.rounds import routes as rounds
+from upcard_game.rounds.archive import Archive
+from upcard_game.rounds.outbox import Outbox
+from upcard_game.rounds.recovery import QUEUES, Recovery
+from upcard_game.rounds.runner import PluginRunner
+from upcard_game.rounds.seats import Seats
+from upcard_game.rounds.service import RoundService
+from upcard_game.rounds.store import Store
 from upcard_game.sharing import routes as sharing
+from upcard_game.tables import routes as tables
+from upcard_game.tables.lobby import Lobby
+from upcard_game.wallets import ledger
+from upcard_game.wallets.interface import Wallets
+from upcard_game.wallets.operator import OperatorWallet
+from upcard_game.wallets.signing import SignedClient
 from upcard_game.web import pages
 from upcard_service.api import Api
+from upcard_service.client import ServiceClient
+from upcard_service.database import Database
+from upcard_service.errors import Code
 from upcard_service.settings import Settings
+
+_REPORT_TIMEOUT_SECONDS = 25.0
 
 
 def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings()
-    host = Host.from_settings(settings)
-    app = build_app(settings, host)
-    recovery.start(host)
-    return app
+    database = Database.from_settings(settings)
+    clock = DatabaseClock(database)
+    service = GameService(settings, database, clock)
+    for queue in QUEUES:
+        background.repeat(f"recovery of {queue}", partial(service.recovery.run, queue), 0.5)
+    background.repeat("outbox", service.outbox.deliver, 0.25)
+    background.repeat("clock", clock.synchronise, 5)
+    background.repeat("tidying", service.tidy, 60)
+    background.repeat("checking tables", service.lobby.log_shut_tables, None)
+    return service.app
 
 
-def build_app(settings: Settings, host: Host) -> Flask:
-    """The application without its background loops."""
-    config = host.lobby.config
-    api = Api("game", settings, host.database, host.tokens.read)
-    for module in (players, tables, rounds, sharing, controls, oversight, forwarding):
-        api.mount(module.routes, host)
-    if host.dev:
-        api.mount(forwarding.dev_routes, host)
-    api.standard.open_shapes = _plugin_shapes(config.plugins)
-    api.add_gauges(lambda: metrics.gauges(host.database, host.clock()))
-    metrics.announce(config)
+class GameService:
+    """Every part, with no background loop running."""
 
-    origins = pages.read_origins(settings.words("ALLOWED_ORIGINS"))
-    pages.serve_pages(api.app, config.plugins, origins)
-    pages.allow_origins(api.app, origins)
-    if proxies := settings.number("TRUSTED_PROXIES", 0, lowest=0, highest=10):
-        api.app.wsgi_app = ProxyFix(api.app.wsgi_app, x_for=proxies, x_proto=1)  # type: ignore[method-assign]
-    return api.app
+    def __init__(self, settings: Settings, database: Database, clock: Clock) -> None:
+        config, is_dev = settings.config(), _dev_mode(settings)
+        sessions = Sessions(database, clock)
+        tokens = Tokens(settings, sessions, config.profiles, clock)
+        operator = _operator_wallet(settings, sessions, bool(config.operator_currencies))
+        has_ledger = operator is None or settings.optional("WALLET_URL") is not None
+        wallet = self.connect(settings, "WALLET", ledger.TIMEOUT_SECONDS) if has_ledger else None
+        chips = ledger.Ledger(wallet) if wallet else None
+        wallets = Wallets(chips, operator, config.operator_currencies)
+        history = self.connect(settings, "HISTORY")
+        sim = self.connect(settings, "SIM") if settings.optional("SIM_URL") else None
+
+        store, runner = Store(database), PluginRunner(config.plugins)
+        self.lobby = Lobby(config, database, has_ledger)
+        seats, archive = Seats(store, self.lobby, runner, wallets, is_dev), Archive(store, runner)
+        protection, refusals = Protection(config), _refusal_limit(settings, clock)
+        self.rounds = RoundService(store, seats, runner, wallets, protection, refusals, clock)
+        self.recovery = Recovery(self.rounds, store, clock)
+        self.outbox = Outbox(store, self.lobby, history)
+        is_demo = settings.flag("DEMO") and has_ledger
+        signups = settings.number("DEMO_PLAYERS_PER_MINUTE", 120)
+        self._demo = demo.Demo(database, store, tokens, chips if is_demo else None, signups)
+        self._clock = clock
+
+        origins = pages.read_origins(settings.words("ALLOWED_ORIGINS"))
+        api = Api("game", settings, database, tokens.read)
+        api.mount(demo.routes, self._demo)
+        sign_in = players.SignIn(config, database, sessions, tokens, clock, _public_url(settings))
+        api.mount(players.routes, sign_in)
+        api.mount(players.standing_routes, players.Standing(config, sessions, store, wallets))
+        api.mount(
+            tables.config_routes, tables.ClientConfig(config.currencies, is_demo, is_dev, origins)
+        )
+        api.mount(tables.routes, self.lobby)
+        api.mount(rounds.routes, self.rounds)
+        api.mount(rounds.archive_routes, archive)
+        api.mount(rounds.seat_routes, seats)
+        api.mount(sharing.routes, sharing.Sharing(config, database, store))
+        office = admin.Admin(
+            database, clock, self.lobby, self.rounds, archive, wallet, history, sim
+        )
+        admin.mount(api, office, is_dev)
+        api.standard.open_shapes = _plugin_shapes(config.plugins)
+        api.add_gauges(lambda: metrics.gauges(store.backlog(clock())))
+        metrics.announce(config)
+        call_seconds = operator.client.timeout_seconds if operator else 0
+        lanes.assign(api, tokens, config.operator_currencies, call_seconds)
+
+        self.app = api.app
+        pages.serve_pages(self.app, config.plugins, origins)
+        pages.allow_origins(self.app, origins)
+        if proxies := settings.number("TRUSTED_PROXIES", 0, lowest=0, highest=10):
+            self.app.wsgi_app = ProxyFix(self.app.wsgi_app, x_for=proxies, x_proto=1)  # type: ignore[method-assign]
+
+    def connect(
+        self, settings: Settings, name: str, timeout_seconds: float = _REPORT_TIMEOUT_SECONDS
+    ) -> ServiceClient:
+        url, key = settings.required(f"{name}_URL"), settings.keys("SERVICE_KEY")[0]
+        return ServiceClient(url, key, Code[f"{name}_UNAVAILABLE"], timeout_seconds)
+
+    def tidy(self) -> None:
+        metrics.forget_old_wins(self._clock())
+        self._demo.forget_signups()
+
+
+def _operator_wallet(
+    settings: Settings, sessions: Sessions, is_used: bool
+) -> OperatorWallet | None:
+    """It outlives its currencies in the tables file, since a round ends where it began."""
+    url = settings.optional("OPERATOR_WALLET_URL")
+    if url is None and is_used:
+        raise BadInput(
+            'A currency has wallet = "operator", but UPCARD_OPERATOR_WALLET_URL is not set'
+        )
+    if url is None:
+        return None
+    return OperatorWallet(SignedClient.from_settings(settings, url), sessions.operator_text)
+
+
+def _refusal_limit(settings: Settings, clock: Clock) -> RateLimit:
+    most = settings.number("PLAYER_REFUSALS_PER_MINUTE", 120)
+    return RateLimit(most / 60, most, clock, f"A player may have {most} stakes refused a minute.")
+
+
+def _public_url(settings: Settings) -> str | None:
+    url = settings.optional("PUBLIC_URL")
+    if url is not None and not url.startswith(("https://", "http://")):
+        raise BadInput("UPCARD_PUBLIC_URL must be an address such as https://games.example")
+    return url
+
+
+def _dev_mode(settings: Settings) -> bool:
+    if settings.flag("DEV") and settings.optional("HOST") not in (None, "127.0.0.1"):
+        raise BadInput("Forced deals are for `upcard up --dev`, which listens on loopback only.")
+    return settings.flag("DEV")
 
 
 def _plugin_shapes(plugins: Plugins) -> dict[str, dict[str, type[Schema]]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from upcard_game.rounds import Purpose, Status
+from upcard_game.rounds.model import Purpose, Status
 from upcard_service.database import Row
 
 # A kind, and the figures in words.

@@ -10,15 +10,16 @@ from urllib.parse import quote
 from flask import Response, request
 from marshmallow import INCLUDE, Schema
 
-from upcard_game.host import REPORT_TIMEOUT_SECONDS, Host
+from upcard_game.admin.context import Admin
 from upcard_service.auth import Role
 from upcard_service.client import ServiceClient
 from upcard_service.errors import Code, Refusal
 from upcard_service.routing import Call, Options, Routes, Who
 
-routes = Routes[Host]()
-dev_routes = Routes[Host]()
+routes = Routes[Admin]()
+dev_routes = Routes[Admin]()
 
+REPORT_TIMEOUT_SECONDS = 25.0
 _STAFF = (Role.OPERATOR, Role.ANALYST)
 _KEPT_HEADERS = ("content-type", "content-disposition", "content-security-policy", "retry-after")
 
@@ -50,26 +51,26 @@ def relay(
     return Response(reply.data, reply.status, {**kept, "Cache-Control": "no-store"})
 
 
-def _sim(host: Host) -> ServiceClient:
-    if host.sim is None:
+def _sim(admin: Admin) -> ServiceClient:
+    if admin.sim is None:
         raise Refusal(Code.SIM_UNAVAILABLE, "This platform has no sim service.")
-    return host.sim
+    return admin.sim
 
 
-_CLIENTS: dict[str, Callable[[Host], ServiceClient]] = {
-    "wallet": lambda host: host.wallet.client,
-    "history": lambda host: host.history,
+_CLIENTS: dict[str, Callable[[Admin], ServiceClient]] = {
+    "wallet": lambda admin: admin.wallet,
+    "history": lambda admin: admin.history,
     "sim": _sim,
 }
 
 
 def _forward(
-    into: Routes[Host], who: Who, method: str, path: str, service: str, target: str
+    into: Routes[Admin], who: Who, method: str, path: str, service: str, target: str
 ) -> None:
-    def handler(host: Host, call: Call) -> Response:
+    def handler(admin: Admin, call: Call) -> Response:
         segments = {name: quote(value, safe="") for name, value in call.path.items()}
         return relay(
-            _CLIENTS[service](host),
+            _CLIENTS[service](admin),
             target.format_map(segments),
             call.raw_body or None,
             # Sim knows only analysts and services; who else may use it is decided here.

@@ -3,23 +3,22 @@
 from operator import itemgetter
 
 from upcard.moves import JsonObject
-from upcard_game import presenting
 from upcard_game.admin import reconciliation, schemas
-from upcard_game.admin.audit import SQL
-from upcard_game.host import Host
-from upcard_game.rounds import Round, StepRecord
+from upcard_game.admin.context import SQL, Admin
+from upcard_game.rounds import views
+from upcard_game.rounds.model import Round, StepRecord
 from upcard_service.auth import Role
 from upcard_service.errors import Code, Refusal
 from upcard_service.routing import Call, Routes
 from upcard_service.schemas import NumberedPageQuery, ReplayStepSchema, page, page_of
 
-routes = Routes[Host]()
+routes = Routes[Admin]()
 
 
 def owned(round: Round, record: StepRecord | None) -> JsonObject:
     """An operator sees what the player does, and so no hidden card or live seed either."""
     return {
-        **presenting.summary(round, record),
+        **views.summary(round, record),
         "player_id": round.player_id,
         "moved_at": round.moved_at,
         "deadline_at": round.deadline_at,
@@ -27,7 +26,7 @@ def owned(round: Round, record: StepRecord | None) -> JsonObject:
 
 
 @routes.get("/v1/admin/me", who=(Role.OPERATOR, Role.ANALYST), reply=schemas.KeyHolderSchema)
-def read_key_holder(host: Host, call: Call) -> JsonObject:
+def read_key_holder(admin: Admin, call: Call) -> JsonObject:
     """Which kind of key this is."""
     return {"role": call.caller.role, "fingerprint": call.caller.name}
 
@@ -38,17 +37,17 @@ def read_key_holder(host: Host, call: Call) -> JsonObject:
     query=schemas.AnyRoundsQuery,
     reply=page_of(schemas.OwnedRoundSchema),
 )
-def find_rounds(host: Host, call: Call) -> JsonObject:
+def find_rounds(admin: Admin, call: Call) -> JsonObject:
     """Any player's rounds, newest first, the unfinished ones too."""
-    items = [owned(*found) for found in host.store.search(call.query)]
+    items = [owned(*found) for found in admin.archive.store.search(call.query)]
     return page(items, call.query["limit"], itemgetter("id"))
 
 
 @routes.get("/v1/admin/rounds/{id}", who=Role.OPERATOR, reply=schemas.OwnedRoundSchema)
-def read_any_round(host: Host, call: Call) -> JsonObject:
+def read_any_round(admin: Admin, call: Call) -> JsonObject:
     """Any round, as its last step left it."""
-    round = host.store.get(call.path["id"])
-    return owned(round, host.store.step(round.id, round.step))
+    round = admin.archive.store.get(call.path["id"])
+    return owned(round, admin.archive.store.step(round.id, round.step))
 
 
 @routes.get(
@@ -57,9 +56,9 @@ def read_any_round(host: Host, call: Call) -> JsonObject:
     query=NumberedPageQuery,
     reply=page_of(ReplayStepSchema),
 )
-def replay_any_round(host: Host, call: Call) -> JsonObject:
+def replay_any_round(admin: Admin, call: Call) -> JsonObject:
     """Any round's steps, first to last."""
-    return presenting.replay(host, host.store.get(call.path["id"]), call.query)
+    return admin.archive.replay(admin.archive.store.get(call.path["id"]), **call.query)
 
 
 @routes.get(
@@ -68,9 +67,9 @@ def replay_any_round(host: Host, call: Call) -> JsonObject:
     query=schemas.AuditQuery,
     reply=page_of(schemas.AuditEntrySchema),
 )
-def read_audit(host: Host, call: Call) -> JsonObject:
+def read_audit(admin: Admin, call: Call) -> JsonObject:
     """Who did what, when and why, newest first."""
-    rows = host.database.search(SQL["audit"], call.query)
+    rows = admin.database.search(SQL["audit"], call.query)
     return page(rows, call.query["limit"], itemgetter("id"))
 
 
@@ -81,9 +80,9 @@ def read_audit(host: Host, call: Call) -> JsonObject:
     status=202,
     errors=(Code.BUSY,),
 )
-def start_reconciliation(host: Host, call: Call) -> JsonObject:
+def start_reconciliation(admin: Admin, call: Call) -> JsonObject:
     """Starts holding the wallet, the rounds and history against each other."""
-    return reconciliation.start(host)
+    return reconciliation.start(admin)
 
 
 @routes.get(
@@ -92,16 +91,16 @@ def start_reconciliation(host: Host, call: Call) -> JsonObject:
     query=NumberedPageQuery,
     reply=page_of(schemas.ReconciliationSchema),
 )
-def list_reconciliations(host: Host, call: Call) -> JsonObject:
+def list_reconciliations(admin: Admin, call: Call) -> JsonObject:
     """Reconciliations, newest first."""
-    found = reconciliation.find(host, {**call.query, "id": None})
+    found = reconciliation.find(admin, {**call.query, "id": None})
     return page(found, call.query["limit"], itemgetter("id"))
 
 
 @routes.get("/v1/admin/reconciliations/{id}", who=Role.OPERATOR, reply=schemas.ReconciliationSchema)
-def read_reconciliation(host: Host, call: Call) -> JsonObject:
+def read_reconciliation(admin: Admin, call: Call) -> JsonObject:
     """One reconciliation, and what it has found so far."""
-    found = reconciliation.find(host, {"id": call.path["id"], "cursor": None, "limit": 1})
+    found = reconciliation.find(admin, {"id": call.path["id"], "cursor": None, "limit": 1})
     if not found:
         raise Refusal(Code.NOT_FOUND, "There is no such reconciliation.")
     return found[0]

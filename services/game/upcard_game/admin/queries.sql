@@ -1,7 +1,3 @@
--- name: record
-INSERT INTO game.audit (at, actor, by, action, subject, reason, details)
-VALUES (%(at)s, %(actor)s, %(by)s, %(action)s, %(subject)s, %(reason)s, %(details)s)
-
 -- name: audit
 SELECT * FROM game.audit
 WHERE (%(cursor)s::bigint IS NULL OR id < %(cursor)s)
@@ -75,6 +71,6 @@ WHERE (player_id, currency, table_id) = (%(player_id)s, %(currency)s, %(table_id
 -- A round that had not dealt yet is voided, since its seed is one of the unused.
 UPDATE game.rounds
 SET revision = revision + 1, ends_seed = true,
-    intent = CASE WHEN step = 0 THEN '{"purpose": "void"}' ELSE intent END
+    intent = CASE WHEN step = 0 THEN (intent::jsonb || '{"purpose": "void"}')::json ELSE intent END
 WHERE status IN ('pending', 'open')
 RETURNING id, player_id, currency, table_id AS table, status, step, staked, created_at

@@ -15,10 +15,9 @@ from typing import TypeAlias
 from psycopg.types.json import Json
 
 from upcard.moves import JsonObject
-from upcard_game.admin.audit import SQL
+from upcard_game.admin.context import SQL, Admin
 from upcard_game.admin.differences import compare
-from upcard_game.host import Host
-from upcard_game.rounds import Status
+from upcard_game.rounds.model import Status
 from upcard_service import logs
 from upcard_service.database import Row
 from upcard_service.errors import Code, Refusal
@@ -42,19 +41,19 @@ class Findings:
     error: str | None = None
 
 
-def start(host: Host) -> JsonObject:
-    host.database.run(SQL["abandon_reconciliations"])
-    row = host.database.one(SQL["begin_reconciliation"], {"findings": Json(asdict(Findings()))})
+def start(admin: Admin) -> JsonObject:
+    admin.database.run(SQL["abandon_reconciliations"])
+    row = admin.database.one(SQL["begin_reconciliation"], {"findings": Json(asdict(Findings()))})
     if row is None:
         raise Refusal(Code.BUSY, "Another reconciliation is running. Send this again.")
-    run = partial(_Run(host, row["id"]).run, logs.request_id.get())
+    run = partial(_Run(admin, row["id"]).run, logs.request_id.get())
     threading.Thread(target=run, name="reconciliation", daemon=True).start()
     return _flat(row)
 
 
-def find(host: Host, query: JsonObject) -> list[JsonObject]:
-    host.database.run(SQL["abandon_reconciliations"])
-    return [_flat(row) for row in host.database.search(SQL["reconciliations"], query)]
+def find(admin: Admin, query: JsonObject) -> list[JsonObject]:
+    admin.database.run(SQL["abandon_reconciliations"])
+    return [_flat(row) for row in admin.database.search(SQL["reconciliations"], query)]
 
 
 def _flat(row: Row) -> JsonObject:
@@ -62,15 +61,15 @@ def _flat(row: Row) -> JsonObject:
 
 
 class _Run:
-    def __init__(self, host: Host, run_id: int) -> None:
-        self._host = host
+    def __init__(self, admin: Admin, run_id: int) -> None:
+        self._admin = admin
         self._id = run_id
         self._findings = Findings()
         self._reported_at = time.monotonic()
         self._sources: tuple[Source, ...] = (
             self._read_game,
-            partial(host.wallet.client.fetch, "/v1/audit/rounds", timeout_seconds=_PAGE_SECONDS),
-            partial(host.history.fetch, "/v1/audit/rounds", timeout_seconds=_PAGE_SECONDS),
+            partial(admin.wallet.fetch, "/v1/audit/rounds", timeout_seconds=_PAGE_SECONDS),
+            partial(admin.history.fetch, "/v1/audit/rounds", timeout_seconds=_PAGE_SECONDS),
         )
 
     def run(self, request_id: str | None) -> None:
@@ -90,7 +89,7 @@ class _Run:
             self._report("failed" if findings.error else "done")
 
     def _ledger_faults(self) -> Iterator[JsonObject]:
-        fetch = self._host.wallet.client.fetch
+        fetch = self._admin.wallet.fetch
         for fault in self._walk(
             partial(fetch, "/v1/audit/faults", timeout_seconds=_PAGE_SECONDS), 500
         ):
@@ -135,7 +134,7 @@ class _Run:
                 return
 
     def _read_game(self, query: JsonObject) -> JsonObject:
-        rows = self._host.database.search(SQL["round_money"], query)
+        rows = self._admin.database.search(SQL["round_money"], query)
         return page(rows, query["limit"], itemgetter("id"))
 
     def _keep_alive(self) -> None:
@@ -144,7 +143,7 @@ class _Run:
 
     def _report(self, status: str) -> None:
         change = {"id": self._id, "status": status, "findings": Json(asdict(self._findings))}
-        self._host.database.run(SQL["update_reconciliation"], change)
+        self._admin.database.run(SQL["update_reconciliation"], change)
         self._reported_at = time.monotonic()
 
 

@@ -3,11 +3,11 @@
 Between the backup and the failure, seeds that the backup holds as secret may have been published.
 """
 
-from psycopg.types.json import Json
+from datetime import UTC, datetime
 
-from upcard_game.admin.audit import SQL
-from upcard_game.rounds import system_clock
-from upcard_game.store import fresh_seed
+from upcard_game import audit
+from upcard_game.admin.context import SQL
+from upcard_game.rounds.store import fresh_seed
 from upcard_service.database import Database, Row
 
 _SEATS_AT_A_TIME = 1000
@@ -29,14 +29,6 @@ def reseed(database: Database, reason: str) -> tuple[int, list[Row]]:
                 writer.executemany(SQL["reseed"], seeded)
                 seats += len(batch)
         open_rounds = connection.execute(SQL["end_restored_seeds"]).fetchall()
-        entry = {
-            "at": system_clock(),
-            "actor": "database",
-            "by": None,
-            "action": "reseed",
-            "subject": "*",
-            "reason": reason,
-            "details": Json({"seats": seats, "open_rounds": len(open_rounds)}),
-        }
-        connection.execute(SQL["record"], entry)
+        details = {"seats": seats, "open_rounds": len(open_rounds)}
+        audit.record_command(connection, datetime.now(UTC), "reseed", "*", reason, details)
     return seats, sorted(open_rounds, key=lambda round: str(round["id"]))

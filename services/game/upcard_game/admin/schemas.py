@@ -6,14 +6,10 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 
 from upcard.fields import Choice, Flag, Text
 from upcard.moves import JsonObject
-from upcard_game.protection import KINDS
-from upcard_game.schemas import RoundSchema, RoundsQuery
+from upcard_game.players.protection import KINDS
+from upcard_game.players.schemas import PlayerSchema
+from upcard_game.rounds.schemas import RoundSchema, RoundsQuery
 from upcard_service.schemas import Amount, Currency, Instant, Name, NumberedPageQuery
-
-
-class PlayerSchema(Schema):
-    player_id = Name(required=True)
-    currency = Currency(required=True)
 
 
 class ReasonSchema(Schema):

@@ -2,22 +2,31 @@
 
 import re
 import secrets
+from dataclasses import dataclass
 from importlib.resources import files
 
 from flask import Response, render_template_string, request
 from marshmallow import Schema, fields
 
+from upcard.config import Config
 from upcard.moves import JsonObject
-from upcard_game.host import Host
-from upcard_game.rounds import Status
+from upcard_game.rounds.store import Store
 from upcard_game.sharing import card
 from upcard_game.sharing.summary import Summary, summarise
 from upcard_service.auth import Role
-from upcard_service.database import load_queries
+from upcard_service.database import Database, load_queries
 from upcard_service.errors import Code, Refusal
 from upcard_service.routing import ANYONE, Call, Routes
 
-routes = Routes[Host]()
+
+@dataclass(frozen=True)
+class Sharing:
+    config: Config
+    database: Database
+    store: Store
+
+
+routes = Routes[Sharing]()
 
 _SQL = load_queries(__package__)
 _PAGE = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
@@ -39,24 +48,24 @@ class ShareSchema(Schema):
     reply=ShareSchema,
     errors=(Code.ROUND_IN_PROGRESS,),
 )
-def share_round(host: Host, call: Call) -> JsonObject:
+def share_round(sharing: Sharing, call: Call) -> JsonObject:
     """Gives a finished round a public page that names no player. A round has only one."""
-    round = host.store.get(call.path["id"], call.caller)
+    round = sharing.store.get(call.path["id"], call.caller)
     if not round.is_finished:
         raise Refusal(Code.ROUND_IN_PROGRESS, "Finish the round first.", round_id=round.id)
-    if round.status is Status.VOID:
+    if round.is_void:
         raise Refusal(Code.NOT_FOUND, "A void round has no result to share.")
     made = {"id": secrets.token_hex(_ID_BYTES), "round_id": round.id}
-    return {"url": _url(host.database.sole(_SQL["share"], made)["id"])}
+    return {"url": _url(sharing.database.sole(_SQL["share"], made)["id"])}
 
 
 @routes.get("/share/{id}", who=ANYONE, media=("text/html",))
-def read_page(host: Host, call: Call) -> Response:
+def read_page(sharing: Sharing, call: Call) -> Response:
     """A shared round's page."""
     share_id = call.path["id"]
     page = render_template_string(
         _PAGE,
-        summary=_summary(host, share_id),
+        summary=_summary(sharing, share_id),
         url=_url(share_id),
         path=_path(share_id),
         size=card.SIZE_PX,
@@ -65,19 +74,19 @@ def read_page(host: Host, call: Call) -> Response:
 
 
 @routes.get("/share/{id}/card.png", who=ANYONE, media=("image/png",))
-def read_card(host: Host, call: Call) -> Response:
+def read_card(sharing: Sharing, call: Call) -> Response:
     """A shared round's picture, for link previews."""
-    png = card.render(_summary(host, call.path["id"]))
+    png = card.render(_summary(sharing, call.path["id"]))
     return Response(png, headers=_HEADERS, mimetype="image/png")
 
 
-def _summary(host: Host, share_id: str) -> Summary:
-    share = _ID.fullmatch(share_id) and host.database.one(_SQL["shared_round"], {"id": share_id})
-    round = host.store.find(share["round_id"]) if share else None
-    last_step = host.store.step(round.id, round.step) if round else None
+def _summary(sharing: Sharing, share_id: str) -> Summary:
+    share = _ID.fullmatch(share_id) and sharing.database.one(_SQL["shared_round"], {"id": share_id})
+    round = sharing.store.find(share["round_id"]) if share else None
+    last_step = sharing.store.step(round.id, round.step) if round else None
     if round is None or last_step is None:
         raise Refusal(Code.NOT_FOUND, "No round is shared at this address.")
-    config = host.lobby.config
+    config = sharing.config
     # A link outlives its table, and even its currency.
     table = config.tables.get(round.table_id)
     decimals = config.currencies.get(round.currency, 0)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from upcard.cards import DECK, Card
 from upcard.moves import Json, JsonObject
 from upcard.tables import PLAY_CURRENCY
-from upcard_game.rounds import Round
+from upcard_game.rounds.model import Round
 
 MOST_GROUPS = 5
 MOST_CARDS_IN_A_GROUP = 16

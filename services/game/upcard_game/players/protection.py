@@ -1,0 +1,149 @@
+"""Exclusion, daily limits and pace. They stop new stakes, never a payout or a free move."""
+
+import math
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+
+from upcard.bets import major_units
+from upcard.config import Config
+from upcard.moves import JsonObject
+from upcard.profiles import Profile
+from upcard_game.clock import to_ms
+from upcard_game.rounds.model import Round, first_id_at
+from upcard_game.rounds.store import Guard
+from upcard_service.auth import Caller
+from upcard_service.database import Connection, load_queries
+from upcard_service.errors import Code, Refusal
+
+SQL = load_queries(__package__)
+DAY = timedelta(hours=24)
+KINDS = ("daily_stake", "daily_loss")
+
+
+@dataclass(frozen=True)
+class Limit:
+    """An amount of None is no limit."""
+
+    amount: int | None = None
+    next_amount: int | None = None
+    next_at: datetime | None = None
+
+    def at(self, now: datetime) -> "Limit":
+        return Limit(self.next_amount) if self.next_at and self.next_at <= now else self
+
+    def changed_to(self, amount: int | None, now: datetime) -> "Limit":
+        """A tighter limit holds at once, and a looser one a day after it was first asked for."""
+        current = self.at(now)
+        if current.amount is None or (amount is not None and amount <= current.amount):
+            return Limit(amount)
+        if current.next_at and current.next_amount == amount:
+            return current
+        return Limit(current.amount, amount, now + DAY)
+
+
+@dataclass(frozen=True)
+class Protection:
+    config: Config
+
+    def guard(self, player: Caller, round: Round, is_restricted: bool) -> Guard | None:
+        """Checks that the player may stake what `round`'s intent, just written, asks for."""
+        profile = self.config.profiles[player.profile]
+        is_paced = round.step == 0 and (profile.min_round_seconds or profile.one_round_at_a_time)
+
+        def check(connection: Connection) -> None:
+            _check_exclusion(connection, round)
+            if is_paced:
+                _check_pace(connection, round, profile)
+            _check_limits(connection, round, self.config.currencies.get(round.currency, 0))
+
+        return check if is_restricted or is_paced else None
+
+
+def _check_exclusion(connection: Connection, round: Round) -> None:
+    asked = {"player_id": round.player_id, "now": round.moved_at}
+    if exclusion := connection.execute(SQL["exclusion"], asked).fetchone():
+        until = exclusion["until"]
+        ending = f"until {_in_words(until)}" if until else "with no end date"
+        detail = f"This player is excluded from play {ending}."
+        raise Refusal(Code.PLAYER_EXCLUDED, detail, **({"ends_at": until} if until else {}))
+
+
+def _check_pace(connection: Connection, round: Round, profile: Profile) -> None:
+    # Two starts take turns at the lock, and the second then sees the first.
+    asked = {"player_id": round.player_id, "round_id": round.id}
+    connection.execute(SQL["lock_player"], asked)
+    others = connection.execute(SQL["latest_rounds"], asked).fetchall()
+    for other in others:
+        if profile.one_round_at_a_time and other["is_open"]:
+            detail = "Finish or quit your round at the other table first."
+            raise Refusal(Code.ROUND_IN_PROGRESS, detail, round_id=other["id"])
+    if others and profile.min_round_seconds:
+        since = round.created_at - max(other["created_at"] for other in others)
+        if (wait_seconds := profile.min_round_seconds - since.total_seconds()) > 0:
+            detail = f"Rounds may start no less than {profile.min_round_seconds:g} s apart."
+            raise Refusal(Code.RATE_LIMITED, detail, retry_after_seconds=math.ceil(wait_seconds))
+
+
+def _check_limits(connection: Connection, round: Round, decimals: int) -> None:
+    # The rows stay locked, so that stakes at two tables cannot both take the last of a limit.
+    owner, now = (round.player_id, round.currency), round.moved_at
+    limits = read_limits(connection, *owner, now)
+    amounts = {kind: each.amount for kind, each in limits.items() if each.amount is not None}
+    debit = round.pending_debit
+    if not amounts or debit is None:
+        return
+    used = usage(connection, *owner, now)
+    for kind, amount in amounts.items():
+        if used[kind] > amount:
+            left = max(amount - used[kind] + debit.amount, 0)
+            shown = major_units(left, decimals, round.currency)
+            detail = f"The {kind.replace('_', ' ')} limit leaves {shown} to stake."
+            fields: JsonObject = {"amount": left, "currency": round.currency}
+            if eases_at := _eases_at(connection, round, kind, limits[kind]):
+                detail += f" It begins to ease at {_in_words(eases_at)}."
+                fields["ends_at"] = eases_at
+            raise Refusal(Code.LIMIT_REACHED, detail, **fields)
+
+
+def _eases_at(connection: Connection, round: Round, kind: str, limit: Limit) -> datetime | None:
+    """When the oldest round stops counting, or a looser limit takes over if that is sooner."""
+    asked = _last_day(round.player_id, round.currency, round.moved_at)
+    first = connection.execute(SQL["first_counted"], {**asked, "is_loss": kind == "daily_loss"})
+    moments = [row["created_at"] + DAY for row in first]
+    return min(filter(None, [*moments, limit.next_at]), default=None)
+
+
+def _in_words(moment: datetime) -> str:
+    """To the minute, rounded up, so that it is never too early."""
+    return f"{moment + timedelta(seconds=59, microseconds=999_999):%Y-%m-%d %H:%M} UTC"
+
+
+def read_limits(
+    connection: Connection, player_id: str, currency: str, now: datetime
+) -> dict[str, Limit]:
+    rows = connection.execute(SQL["lock_limits"], {"player_id": player_id, "currency": currency})
+    stored = {row.pop("kind"): row for row in rows}
+    return {kind: Limit(**stored.get(kind, {})).at(now) for kind in KINDS}
+
+
+def change_limits(
+    connection: Connection, player_id: str, currency: str, amounts: JsonObject, now: datetime
+) -> None:
+    owner = {"player_id": player_id, "currency": currency}
+    connection.execute(SQL["ensure_limits"], {**owner, "kinds": list(KINDS)})
+    for kind, limit in read_limits(connection, player_id, currency, now).items():
+        if kind in amounts:
+            changed = asdict(limit.changed_to(amounts[kind], now))
+            connection.execute(SQL["set_limit"], {**owner, "kind": kind, **changed})
+
+
+def usage(connection: Connection, player_id: str, currency: str, now: datetime) -> JsonObject:
+    """Over the last 24 hours. An open round counts as lost until it ends."""
+    (row,) = connection.execute(SQL["usage"], _last_day(player_id, currency, now)).fetchall()
+    return row
+
+
+def _last_day(player_id: str, currency: str, now: datetime) -> JsonObject:
+    since = now - DAY
+    moments = {"since": since, "since_ms": to_ms(since), "first_id": first_id_at(since)}
+    return {"player_id": player_id, "currency": currency, **moments}

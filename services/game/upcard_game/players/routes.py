@@ -1,0 +1,161 @@
+"""Tokens and sessions, and where a player left off."""
+
+import secrets
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from urllib.parse import urlencode
+
+from flask import request
+
+from upcard.config import Config
+from upcard.fields import unknown_name
+from upcard.moves import JsonObject
+from upcard_game import audit
+from upcard_game.clock import Clock
+from upcard_game.players import schemas
+from upcard_game.players.sessions import Session, Sessions
+from upcard_game.players.tokens import Tokens
+from upcard_game.rounds.store import Store
+from upcard_game.wallets.interface import Account, Wallets
+from upcard_service.auth import Caller, Role
+from upcard_service.database import Connection, Database
+from upcard_service.errors import Code, Refusal
+from upcard_service.routing import Call, Routes
+
+_SITE = (Role.OPERATOR, Role.SITE)
+
+
+@dataclass(frozen=True)
+class SignIn:
+    config: Config
+    database: Database
+    sessions: Sessions
+    tokens: Tokens
+    clock: Clock
+    public_url: str | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    config: Config
+    sessions: Sessions
+    store: Store
+    wallets: Wallets
+
+
+routes = Routes[SignIn]()
+standing_routes = Routes[Standing]()
+
+
+@routes.post(
+    "/v1/admin/tokens",
+    who=Role.OPERATOR,
+    body=schemas.PlayerSchema,
+    reply=schemas.TokenSchema,
+    status=201,
+)
+def issue_token(sign_in: SignIn, call: Call) -> JsonObject:
+    """Gives a token that plays one player's account in one currency. It cannot be ended."""
+    _require_known(sign_in.config, call.body)
+    with sign_in.database.transaction() as connection:
+        audit.record(connection, sign_in.clock(), call, "issue_token", call.body["player_id"])
+    return sign_in.tokens.issue(Caller(Role.PLAYER, call.body["player_id"], call.body["currency"]))
+
+
+@routes.post(
+    "/v1/admin/sessions",
+    who=_SITE,
+    body=schemas.NewSessionSchema,
+    reply=schemas.LaunchSchema,
+    status=201,
+)
+def start_session(sign_in: SignIn, call: Call) -> JsonObject:
+    """Signs a player in. `url` opens the client as that player."""
+    body, now = call.body, sign_in.clock()
+    _require_known(sign_in.config, body)
+    session = Session(
+        id=secrets.token_hex(16),
+        player_id=body["player_id"],
+        currency=body["currency"],
+        operator_text=body["session"],
+        profile=body["profile"],
+        lobby_url=body["lobby_url"],
+        started_at=now,
+        # A token counts in whole seconds.
+        expires_at=(now + timedelta(seconds=body["seconds"], microseconds=999_999)).replace(
+            microsecond=0
+        ),
+    )
+
+    def note(connection: Connection) -> None:
+        if call.caller.role is Role.OPERATOR:
+            details = {"session_id": session.id, "currency": session.currency}
+            audit.record(connection, now, call, "start_session", session.player_id, details)
+
+    sign_in.sessions.add(session, note)
+    player = Caller(Role.PLAYER, session.player_id, session.currency, session_id=session.id)
+    issued = sign_in.tokens.issue(player)
+    opens = {"token": issued["token"]} | ({"table": body["table"]} if body["table"] else {})
+    site = (sign_in.public_url or request.host_url).removesuffix("/")
+    return {"id": session.id, **issued, "url": f"{site}/#{urlencode(opens)}"}
+
+
+@routes.delete("/v1/admin/sessions/{id}", who=_SITE, reply=schemas.EndedSchema)
+def end_session(sign_in: SignIn, call: Call) -> JsonObject:
+    """Ends a session, on every replica within 2 s. Its open rounds stay open."""
+    if not sign_in.sessions.end(call.path["id"]):
+        raise Refusal(Code.NOT_FOUND, "There is no such session.")
+    return {"ended": 1}
+
+
+@routes.delete("/v1/admin/players/{id}/sessions", who=_SITE, reply=schemas.EndedSchema)
+def end_players_sessions(sign_in: SignIn, call: Call) -> JsonObject:
+    """Ends all of a player's sessions."""
+    return {"ended": sign_in.sessions.end_all(call.path["id"])}
+
+
+@routes.post("/v1/tokens/refresh", who=Role.PLAYER, reply=schemas.TokenSchema)
+def refresh_token(sign_in: SignIn, call: Call) -> JsonObject:
+    """Gives a new token for one that has not yet expired. It cannot outlast a session."""
+    return sign_in.tokens.issue(call.caller)
+
+
+@standing_routes.get("/v1/me", who=Role.PLAYER, reply=schemas.MeSchema)
+def read_me(standing: Standing, call: Call) -> JsonObject:
+    """The player's balance, profile, session, open rounds, last opening stakes and best scores."""
+    player, wallets = call.caller, standing.wallets
+    seats = standing.store.seats(player)
+    session = standing.sessions.find(player.session_id) if player.session_id else None
+    account = Account(player.name, player.currency, player.session_id)
+
+    def by_table(column: str) -> JsonObject:
+        return {seat["table_id"]: seat[column] for seat in seats if seat[column] is not None}
+
+    return {
+        "player_id": player.name,
+        "currency": player.currency,
+        "demo": player.demo,
+        "balance": wallets.balance(wallets.name_for(player.currency), account),
+        "profile": {"name": player.profile, **asdict(standing.config.profiles[player.profile])},
+        "session": session and _shown(session) | standing.sessions.money(session),
+        "open_rounds": [
+            {"id": seat["round_id"], "table": seat["table_id"], "status": seat["status"]}
+            for seat in seats
+            if seat["round_id"]
+        ],
+        "last_stakes": by_table("last_stake"),
+        "best_scores": by_table("best_score"),
+    }
+
+
+def _shown(session: Session) -> JsonObject:
+    return {
+        name: getattr(session, name) for name in ("id", "started_at", "expires_at", "lobby_url")
+    }
+
+
+def _require_known(config: Config, body: JsonObject) -> None:
+    known: JsonObject = {"currency": config.currencies, "table": config.tables}
+    for field, names in (known | {"profile": config.profiles}).items():
+        if body.get(field) is not None and body[field] not in names:
+            raise Refusal(Code.INVALID_REQUEST, unknown_name(field, body[field], names))

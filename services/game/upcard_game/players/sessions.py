@@ -1,0 +1,72 @@
+"""A player's visit from an operator's site, which the site can end."""
+
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from functools import lru_cache
+
+from upcard_game.clock import Clock
+from upcard_game.rounds.model import first_id_at
+from upcard_service.database import Connection, Database, Row, load_queries
+
+_SQL = load_queries(__package__)
+_SESSIONS_REMEMBERED = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    id: str
+    player_id: str
+    currency: str
+    operator_text: str | None = field(repr=False)
+    """The operator's own name for it. Only the operator's wallet is ever sent this."""
+    profile: str
+    lobby_url: str | None
+    started_at: datetime
+    expires_at: datetime
+    ended_at: datetime | None = None
+
+
+class Sessions:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self._database = database
+        self._clock = clock
+        self._read_in = lru_cache(maxsize=_SESSIONS_REMEMBERED)(self._read)
+
+    def find(self, session_id: str) -> Session | None:
+        """Read at most once a second, so that an ending reaches every replica within that."""
+        return self._read_in(session_id, int(time.monotonic()))
+
+    def operator_text(self, session_id: str) -> str | None:
+        session = self.find(session_id)
+        return session.operator_text if session else None
+
+    def money(self, session: Session) -> Row:
+        """What the rounds begun in it have staked and returned."""
+        since = {**asdict(session), "first_id": first_id_at(session.started_at)}
+        return self._database.sole(_SQL["session_money"], since)
+
+    def add(self, session: Session, note: Callable[[Connection], None]) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(_SQL["add_session"], asdict(session))
+            note(connection)
+
+    def end(self, session_id: str) -> bool:
+        """Returns whether there is such a session."""
+        return bool(self._end("end_session", id=session_id))
+
+    def end_all(self, player_id: str) -> int:
+        """Returns how many were live."""
+        return sum(
+            row["was_live"] for row in self._end("end_players_sessions", player_id=player_id)
+        )
+
+    def _end(self, query: str, **which: str) -> list[Row]:
+        rows = self._database.all(_SQL[query], {**which, "now": self._clock()})
+        self._read_in.cache_clear()
+        return rows
+
+    def _read(self, session_id: str, second: int) -> Session | None:
+        row = self._database.one(_SQL["session"], {"id": session_id})
+        return Session(**row) if row else None

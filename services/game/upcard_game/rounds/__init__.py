@@ -1,0 +1,1 @@
+"""A round, from its start to its record in history."""

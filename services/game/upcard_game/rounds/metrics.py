@@ -1,0 +1,95 @@
+"""What the game service counts, and what it reads from the database at each scrape."""
+
+from datetime import datetime, timedelta
+
+import prometheus_client
+from prometheus_client import Counter, Histogram
+
+from upcard.config import Config
+from upcard_game.rounds.model import Round, Status
+from upcard_service.database import Row
+from upcard_service.metrics import LATENCY_BUCKETS, Gauge
+
+_WHERE = ["game", "table", "currency"]
+_OUTCOMES = ("win", "push", "loss", "void")
+
+SETTLEMENTS = Counter("upcard_settlements_total", "Rounds settled or voided.", [*_WHERE, "outcome"])
+STAKED = Counter("upcard_staked_total", "Minor units staked in settled rounds.", _WHERE)
+PAID = Counter("upcard_paid_total", "Minor units paid in settled rounds.", _WHERE)
+RAKE = Counter("upcard_rake_total", "Minor units of rake taken.", _WHERE)
+SETTLEMENT_SECONDS = Histogram(
+    "upcard_settlement_seconds",
+    "Time from a round's last move until it is settled.",
+    buckets=(*LATENCY_BUCKETS, 15, 60, 300),
+)
+PLUGIN_FAULTS = Counter(
+    "upcard_plugin_faults_total", "Times that a plugin failed to load or play.", ["game", "stage"]
+)
+LARGEST_WIN = prometheus_client.Gauge(
+    "upcard_largest_win",
+    "The largest payout less stakes, in minor units, shown for 15 minutes.",
+    ["currency"],
+    multiprocess_mode="max",
+)
+_WIN_SHOWN_FOR = timedelta(minutes=15)
+_largest_wins: dict[str, tuple[int, datetime]] = {}
+
+_GAUGES = {
+    "unsettled_rounds": "Rounds that wait on a stake, a payout, a rollback or an overdue timeout.",
+    "oldest_unsettled_seconds": "How long the oldest unsettled round has waited.",
+    "history_lag_seconds": "Age of the oldest record that history has yet to confirm.",
+    "history_backlog_records": "Records that history has yet to confirm.",
+    "history_rejected_records": "Records that history rejected, now set aside.",
+    "reconciliation_differences": "Differences that the latest finished reconciliation found.",
+    "reconciliation_age_seconds": "Time since the latest finished reconciliation.",
+}
+
+
+def announce(config: Config) -> None:
+    """Starts every series at zero, since `rate()` cannot see a counter's first increase."""
+    for table in config.tables.values():
+        PLUGIN_FAULTS.labels(table.game.id, "play")
+        for currency in table.stakes:
+            LARGEST_WIN.labels(currency)
+            where = (table.game.id, table.id, currency)
+            for outcome in _OUTCOMES:
+                SETTLEMENTS.labels(*where, outcome)
+            for counter in (STAKED, PAID, RAKE):
+                counter.labels(*where)
+
+
+def count_settlement(round: Round, now: datetime) -> None:
+    where = (round.game, round.table_id, round.currency)
+    if round.status is Status.VOID:
+        SETTLEMENTS.labels(*where, "void").inc()
+        return
+    payout = round.payout or 0
+    outcome = "win" if payout > round.staked else "push" if payout == round.staked else "loss"
+    SETTLEMENTS.labels(*where, outcome).inc()
+    STAKED.labels(*where).inc(round.staked)
+    PAID.labels(*where).inc(payout)
+    RAKE.labels(*where).inc(round.rake)
+    _note_win(round.currency, payout - round.staked, now)
+    SETTLEMENT_SECONDS.observe(max((now - round.moved_at).total_seconds(), 0))
+
+
+def _note_win(currency: str, amount: int, now: datetime) -> None:
+    largest, _ = _largest_wins.get(currency, (0, now))
+    if amount > largest:
+        _largest_wins[currency] = amount, now
+        LARGEST_WIN.labels(currency).set(amount)
+
+
+def forget_old_wins(now: datetime) -> None:
+    for currency, (_, won_at) in list(_largest_wins.items()):
+        if now - won_at > _WIN_SHOWN_FOR:
+            del _largest_wins[currency]
+            LARGEST_WIN.labels(currency).set(0)
+
+
+def gauges(row: Row) -> list[Gauge]:
+    return [
+        Gauge(f"upcard_{name}", help, row[name])
+        for name, help in _GAUGES.items()
+        if row[name] is not None
+    ]

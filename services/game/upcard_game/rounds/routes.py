@@ -1,0 +1,144 @@
+"""Starting, playing and reading rounds, and a player's seed at each table."""
+
+from operator import itemgetter
+
+from msgspec.structs import asdict
+
+from upcard.moves import JsonObject, Move
+from upcard_game.rounds import schemas, views
+from upcard_game.rounds.archive import Archive
+from upcard_game.rounds.seats import Seats, StartRequest
+from upcard_game.rounds.service import RoundService, RoundSnapshot
+from upcard_service.auth import Role
+from upcard_service.errors import Code
+from upcard_service.routing import Call, Routes
+from upcard_service.schemas import NumberedPageQuery, ReplayStepSchema, page, page_of
+
+routes = Routes[RoundService]()
+archive_routes = Routes[Archive]()
+seat_routes = Routes[Seats]()
+
+_RETRYABLE = (Code.WALLET_UNAVAILABLE, Code.GAME_UNAVAILABLE, Code.BUSY)
+_STAKING = (
+    *(Code.INSUFFICIENT_FUNDS, Code.PLAYER_EXCLUDED, Code.LIMIT_REACHED, Code.STAKE_REFUSED),
+    *(Code.RATE_LIMITED, *_RETRYABLE),
+)
+
+
+@routes.post(
+    "/v1/rounds",
+    who=Role.PLAYER,
+    headers=schemas.KeyHeader,
+    body=schemas.StartSchema,
+    reply=schemas.RoundSchema,
+    status=201,
+    errors=(
+        Code.NOT_FOUND,
+        Code.IDEMPOTENCY_CONFLICT,
+        Code.ROUND_IN_PROGRESS,
+        Code.TABLE_CLOSED,
+        Code.STALE_COMMITMENT,
+        Code.STAKE_OUT_OF_RANGE,
+        *_STAKING,
+    ),
+)
+def start_round(rounds: RoundService, call: Call) -> JsonObject:
+    """Starts a round. The same key and body gives the same round again."""
+    request = StartRequest.read(call.caller, call.headers["key"], call.body)
+    return _shown(rounds.start(call.caller, request))
+
+
+@routes.post(
+    "/v1/rounds/{id}/actions",
+    who=Role.PLAYER,
+    query=schemas.BalanceQuery,
+    body=schemas.MoveSchema,
+    reply=schemas.RoundSchema,
+    errors=(Code.STALE_STEP, Code.ILLEGAL_ACTION, *_STAKING),
+)
+def play_move(rounds: RoundService, call: Call) -> JsonObject:
+    """Plays a move. The same step and move gives that step's result again."""
+    step, move = call.body["step"], Move(call.body["action"], call.body["args"] or {})
+    return _shown(rounds.act(call.caller, call.path["id"], step, move, call.query["balance"]))
+
+
+@routes.post(
+    "/v1/rounds/{id}/quit",
+    who=Role.PLAYER,
+    query=schemas.BalanceQuery,
+    reply=schemas.RoundSchema,
+    errors=_RETRYABLE,
+)
+def quit_round(rounds: RoundService, call: Call) -> JsonObject:
+    """Plays the round out as its game does for a player who has left."""
+    return _shown(rounds.quit(call.caller, call.path["id"], call.query["balance"]))
+
+
+@routes.get(
+    "/v1/rounds/{id}",
+    who=Role.PLAYER,
+    query=schemas.BalanceQuery,
+    reply=schemas.RoundSchema,
+    errors=(Code.GAME_UNAVAILABLE,),
+)
+def read_round(rounds: RoundService, call: Call) -> JsonObject:
+    """One round, as it stands now."""
+    return _shown(rounds.read(call.caller, call.path["id"], call.query["balance"]))
+
+
+@archive_routes.get(
+    "/v1/rounds", who=Role.PLAYER, query=schemas.RoundsQuery, reply=page_of(schemas.RoundSchema)
+)
+def list_rounds(archive: Archive, call: Call) -> JsonObject:
+    """The player's rounds, newest first, each as its last step left it."""
+    filters = {**call.query, "player_id": call.caller.name, "currency": call.caller.currency}
+    items = [views.summary(*found) for found in archive.store.search(filters)]
+    return page(items, call.query["limit"], itemgetter("id"))
+
+
+@archive_routes.get(
+    "/v1/rounds/{id}/replay",
+    who=Role.PLAYER,
+    query=NumberedPageQuery,
+    reply=page_of(ReplayStepSchema),
+)
+def replay_round(archive: Archive, call: Call) -> JsonObject:
+    """A round's steps, first to last."""
+    return archive.replay(archive.store.get(call.path["id"], call.caller), **call.query)
+
+
+@archive_routes.get(
+    "/v1/rounds/{id}/proof",
+    who=Role.PLAYER,
+    reply=schemas.ProofSchema,
+    errors=(Code.SEED_IN_USE, Code.GAME_UNAVAILABLE),
+)
+def read_proof(archive: Archive, call: Call) -> JsonObject:
+    """All that `upcard verify` needs, once the round's seed is retired."""
+    return asdict(archive.proof(archive.store.get(call.path["id"], call.caller)))
+
+
+@seat_routes.get(
+    "/v1/tables/{id}/commitment",
+    who=Role.PLAYER,
+    reply=schemas.CommitmentSchema,
+    errors=(Code.BUSY, Code.GAME_UNAVAILABLE),
+)
+def read_commitment(seats: Seats, call: Call) -> JsonObject:
+    """The SHA-256 of the seed that will deal the player's next round here."""
+    return {"commitment": seats.next_commitment(call.caller, call.path["id"])}
+
+
+@seat_routes.post(
+    "/v1/tables/{id}/reshuffle",
+    who=Role.PLAYER,
+    reply=schemas.CommitmentSchema,
+    errors=(Code.ROUND_IN_PROGRESS, Code.BUSY),
+)
+def reshuffle(seats: Seats, call: Call) -> JsonObject:
+    """Ends a lasting deck, which reveals its seed, and gives the next commitment."""
+    return {"commitment": seats.reshuffle(call.caller, call.path["id"])}
+
+
+def _shown(snapshot: RoundSnapshot) -> JsonObject:
+    return views.summary(snapshot.round, snapshot.record, snapshot.balance)

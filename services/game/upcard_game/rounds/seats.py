@@ -1,0 +1,194 @@
+"""A player's seat at a table: the seed that deals next, any deck that lasts, and a new round."""
+
+import hashlib
+from collections import Counter
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+
+import msgspec
+
+from upcard.bets import OutOfRange, check_limits, read_bets
+from upcard.cards import Card, new_shoe
+from upcard.contract import playable_by_1_0
+from upcard.errors import BadInput
+from upcard.moves import JsonObject
+from upcard.referee import Position
+from upcard.stream import commitment
+from upcard.tables import PLAY_CURRENCY, Table
+from upcard_game.rounds.model import Round, Seat, SpotTerms, new_id
+from upcard_game.rounds.runner import PluginRunner
+from upcard_game.rounds.store import SeatSnapshot, Store, retry_on_conflict
+from upcard_game.tables.lobby import CLOSED, Lobby
+from upcard_game.wallets.interface import Wallets
+from upcard_service.auth import Caller
+from upcard_service.errors import Code, Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class StartRequest:
+    key: str
+    """A digest of the player, the currency and their Idempotency-Key."""
+    digest: bytes
+    table: str
+    stake: int | None = None
+    bets: dict[str, int] | None = None
+    client_seed: str | None = None
+    commitment: str | None = None
+    deck: list[Card] | None = None
+
+    @classmethod
+    def read(cls, player: Caller, idempotency_key: str, body: JsonObject) -> "StartRequest":
+        # Fields that were left out are left out here too, so that adding one changes no digest.
+        given = {name: value for name, value in body.items() if value is not None}
+        key = _digest([player.name, player.currency, idempotency_key]).hex()
+        return cls(key, _digest(given), **given)
+
+
+@dataclass(frozen=True)
+class Seats:
+    store: Store
+    lobby: Lobby
+    runner: PluginRunner
+    wallets: Wallets
+    allows_forced_deals: bool
+
+    def check(self, player: Caller, request: StartRequest, found: SeatSnapshot) -> dict[str, int]:
+        """Returns the bets, if the table takes them now."""
+        table = self.lobby.table(request.table)
+        if request.deck is not None:
+            self._check_forced_deck(player, table, request.deck)
+        try:
+            bets = read_bets(table.spots, request.stake, request.bets)
+        except BadInput as error:
+            raise Refusal(Code.INVALID_REQUEST, str(error)) from None
+        if found.is_closed:
+            raise Refusal(Code.TABLE_CLOSED, CLOSED)
+        if reason := self.lobby.why_shut(table, player.currency):
+            raise Refusal(Code.TABLE_CLOSED, reason)
+        try:
+            check_limits(
+                table, bets, player.currency, self.lobby.config.currencies[player.currency]
+            )
+        except OutOfRange as error:
+            limits = asdict(error.limits) if error.limits else {}
+            where: JsonObject = {"spot": error.spot, "currency": player.currency}
+            raise Refusal(Code.STAKE_OUT_OF_RANGE, str(error), **where, **limits) from None
+        return bets
+
+    def new_round(
+        self, player: Caller, request: StartRequest, found: SeatSnapshot, now: datetime
+    ) -> tuple[Round, SeatSnapshot]:
+        """A round that is not yet stored, and the seat as it is ready for it."""
+        bets = self.check(player, request, found)
+        table = self.lobby.table(request.table)
+        seat = self._ready(player, table, found.seat, request.deck is not None)
+        if request.commitment not in (None, commitment(seat.server_seed)):
+            raise Refusal(Code.STALE_COMMITMENT)
+        deck, rules = seat.deck, table.typed_rules
+        with self.runner.calling(table.game.id) as game:
+            max_staked = int(game.max_staked_bets(rules, bets))
+            fenced = not playable_by_1_0(game, rules)
+            spots = _spot_terms(table, bets) if len(table.spots) > 1 else None
+        round = Round(
+            id=new_id(now),
+            player_id=player.name,
+            currency=player.currency,
+            table_id=table.id,
+            wallet=self.wallets.name_for(player.currency),
+            session_id=player.session_id,
+            request_hash=request.digest,
+            request_key=request.key,
+            game=game.id,
+            game_version=game.version,
+            rules=table.stored_rules,
+            rules_hash=table.rules_hash,
+            fenced=fenced,
+            timeout_seconds=table.timeout_seconds,
+            stake=sum(bets.values()),
+            bets=bets,
+            spots=spots,
+            max_staked=max_staked,
+            server_seed=seat.server_seed,
+            client_seed=deck.client_seed if deck else request.client_seed or "",
+            earlier_rounds=deck.rounds_dealt if deck else 0,
+            forced_deck=request.deck,
+            ends_seed=request.deck is not None,
+            position=Position(
+                state=deck.carry if deck else None,
+                state_version=table.state_version,
+                words_used=deck.words_used if deck else 0,
+                forced=request.deck or [],
+                staked=0,
+            ),
+            transactions=[],
+            created_at=now,
+            moved_at=now,
+        )
+        return round, replace(found, seat=seat)
+
+    @retry_on_conflict
+    def next_commitment(self, player: Caller, table_id: str) -> str:
+        table = self.lobby.table(table_id)
+        found = self.store.read_seat(player, table_id)
+        open_round = self.store.find(found.open_round_id) if found.open_round_id else None
+        if open_round is None or found.seat is None:
+            return commitment(self._ready(player, table, found.seat, False).server_seed)
+        with self.runner.calling(table.game.id) as game:
+            lasts = game.deck_lasts(table.typed_rules)
+        # If the open round goes on to finish a lasting deck, this answer turns stale, and says so.
+        stays = lasts and not open_round.ends_seed and open_round.rules_hash == table.rules_hash
+        return commitment(found.seat.server_seed if stays else found.seat.next_seed)
+
+    @retry_on_conflict
+    def reshuffle(self, player: Caller, table_id: str) -> str:
+        """Works at a table that has since been removed too, so that every seed can be shown."""
+        found = self.store.read_seat(player, table_id)
+        refuse_if_playing(found)
+        seat = found.seat
+        if seat is None:
+            seat = self.store.add_seat(player, self.lobby.table(table_id).id)
+        elif seat.deck is not None:
+            seat = self.store.retire_deck(player, table_id, seat)
+        return commitment(seat.server_seed)
+
+    def _ready(self, player: Caller, table: Table, seat: Seat | None, fresh: bool) -> Seat:
+        """A deck is retired when its table's rules or plugin change, or a `fresh` one is wanted."""
+        if seat is None:
+            return self.store.add_seat(player, table.id)
+        if seat.deck is None:
+            return seat
+        dealt_under = (seat.deck.rules_hash, seat.deck.state_version)
+        if fresh or dealt_under != (table.rules_hash, table.state_version):
+            return self.store.retire_deck(player, table.id, seat)
+        return seat
+
+    def _check_forced_deck(self, player: Caller, table: Table, deck: list[Card]) -> None:
+        if not self.allows_forced_deals or player.currency != PLAY_CURRENCY:
+            detail = "deck: deals can be forced only under `upcard up --dev`, in play currency."
+            raise Refusal(Code.INVALID_REQUEST, detail)
+        with self.runner.calling(table.game.id) as game:
+            shoe = new_shoe(game.decks(table.typed_rules))
+        if surplus := Counter(deck) - Counter(shoe):
+            detail = f"deck: this table's shoe has fewer of {', '.join(surplus)}."
+            raise Refusal(Code.INVALID_REQUEST, detail)
+
+
+def refuse_if_playing(found: SeatSnapshot) -> None:
+    if found.open_round_id is not None:
+        detail = "Finish or quit the open round at this table first."
+        raise Refusal(Code.ROUND_IN_PROGRESS, detail, round_id=found.open_round_id)
+
+
+def _spot_terms(table: Table, bets: dict[str, int]) -> dict[str, SpotTerms]:
+    def most(spot_id: str) -> int:
+        return int(table.game.max_staked_bets(table.typed_rules, {spot_id: bets[spot_id]}))
+
+    return {
+        spot.id: SpotTerms(spot.kind, bets[spot.id] if spot.needs else most(spot.id))
+        for spot in table.spots
+        if spot.id in bets
+    }
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(value, order="sorted")).digest()[:20]

@@ -1,1 +1,0 @@
-"""The routes for players and their front ends."""

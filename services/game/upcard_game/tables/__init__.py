@@ -1,0 +1,1 @@
+"""The tables on offer, and the plugins that deal at them."""

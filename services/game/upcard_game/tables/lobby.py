@@ -1,0 +1,84 @@
+"""The tables on offer, what each returns, and the currencies in which each is open."""
+
+import logging
+from collections.abc import Collection
+
+from psycopg.types.json import Json
+
+from upcard import returns
+from upcard.config import Config
+from upcard.errors import BadInput, PluginFault
+from upcard.moves import JsonObject
+from upcard.tables import Table
+from upcard_service import logs
+from upcard_service.database import Database, load_queries
+from upcard_service.errors import Code, Refusal
+
+ALL_PLAY = "*"
+CLOSED = "The operator has closed this table to new rounds."
+_SQL = load_queries(__package__)
+_log = logging.getLogger(__name__)
+
+
+class Lobby:
+    def __init__(self, config: Config, database: Database, has_ledger: bool = True) -> None:
+        self.config = config
+        self._database = database
+        self._has_ledger = has_ledger
+        self._returns: dict[str, JsonObject] = {}
+
+    def table(self, table_id: str) -> Table:
+        if table_id not in self.config.tables:
+            raise Refusal(Code.NOT_FOUND, "There is no such table.")
+        return self.config.tables[table_id]
+
+    def closures(self) -> set[str]:
+        return {row["table_id"] for row in self._database.all(_SQL["closures"])}
+
+    def why_shut(self, table: Table, currency: str) -> str | None:
+        """The reason, other than an operator's closure, that a table is not open in a currency."""
+        has_wallet = self._has_ledger or currency in self.config.operator_currencies
+        if currency in table.stakes and not has_wallet:
+            return f"This platform has no wallet for {currency}."
+        return returns.why_shut(table, currency, self.advertised(table))
+
+    def log_shut_tables(self) -> None:
+        for table in self.config.tables.values():
+            for currency in table.stakes:
+                if reason := self.why_shut(table, currency):
+                    where = {"table": table.id, "currency": currency}
+                    logs.event(_log, logging.WARNING, "table stays shut", **where, reason=reason)
+
+    def advertised(self, table: Table) -> JsonObject:
+        # A free table has no return, and must not show that of a staked one with its rules.
+        return {} if table.is_free else self.returns_of([table.rules_hash])[table.rules_hash]
+
+    def returns_of(self, hashes: Collection[str]) -> dict[str, JsonObject]:
+        """Each is empty until it has been computed. Once it is current, it never changes."""
+        missing = [each for each in hashes if not returns.is_current(self._returns.get(each, {}))]
+        if missing:
+            rows = self._database.all(_SQL["table_returns"], {"hashes": missing})
+            self._returns |= {row["rules_hash"]: row["advertised"] for row in rows}
+        return {each: self._returns.get(each, {}) for each in hashes}
+
+    def compute_missing_returns(self) -> None:
+        """For `upcard migrate`. It loads NumPy, so a serving process never calls it."""
+        for table in self.config.tables.values():
+            if not table.is_free and not returns.is_current(self.advertised(table)):
+                self._compute_return(table)
+
+    def _compute_return(self, table: Table) -> None:
+        from upcard.simulation.advertise import advertised_return
+
+        try:
+            advertised = advertised_return(table)
+        except (PluginFault, BadInput) as error:
+            # The plugin's failure costs only this table its figure, and so its real currencies.
+            logs.event(_log, logging.ERROR, "return not computed", table=table.id, error=error)
+            return
+        stored = {
+            "rules_hash": table.rules_hash,
+            "ceiling_rtp": advertised["upper_bound"],
+            "advertised": Json(advertised),
+        }
+        self._database.run(_SQL["set_table_return"], stored)

@@ -1,0 +1,91 @@
+"""What a round asks of a wallet, and the three answers that it can get."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from upcard_service.errors import Code, Refusal
+
+
+class WalletName(StrEnum):
+    LEDGER = "upcard"
+    OPERATOR = "operator"
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    player_id: str
+    currency: str
+    session_id: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Transfer:
+    """A wallet gives a repeated `id` its first answer. A rollback has its debit's id and amount."""
+
+    id: str
+    account: Account
+    round_id: str
+    game: str
+    table: str
+    amount: int
+    rake: int
+    closes_round: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    balance: int | None
+    """None only from the rollback of a debit that never arrived."""
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    """The wallet took nothing under this id, and never will."""
+
+    code: Code
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """The money may or may not have moved."""
+
+
+class Wallet(Protocol):
+    def debit(self, transfer: Transfer) -> Accepted | Refused | Unknown: ...
+
+    def credit(self, transfer: Transfer) -> Accepted | Unknown: ...
+
+    def roll_back(self, transfer: Transfer) -> Accepted | Unknown: ...
+
+    def balance(self, account: Account) -> int | None:
+        """None if the wallet did not say."""
+
+
+@dataclass(frozen=True)
+class Wallets:
+    ledger: Wallet | None
+    operator: Wallet | None
+    operator_currencies: frozenset[str]
+
+    def name_for(self, currency: str) -> WalletName:
+        """The wallet in which a round would begin now. It ends there too."""
+        return WalletName.OPERATOR if currency in self.operator_currencies else WalletName.LEDGER
+
+    def named(self, name: WalletName) -> Wallet:
+        wallet = self.operator if name is WalletName.OPERATOR else self.ledger
+        if wallet is None:
+            raise Refusal(Code.WALLET_UNAVAILABLE, f"This replica has no {name} wallet set up.")
+        return wallet
+
+    def balance(self, name: WalletName, account: Account) -> int | None:
+        wallet = self.operator if name is WalletName.OPERATOR else self.ledger
+        return wallet.balance(account) if wallet else None
+
+
+def require(answer: Accepted | Unknown) -> int | None:
+    """The balance that an accepted transfer left. An unknown outcome is the retryable 503."""
+    if isinstance(answer, Unknown):
+        raise Refusal(Code.WALLET_UNAVAILABLE)
+    return answer.balance

@@ -1,0 +1,65 @@
+"""Signed calls to an operator's wallet, as Standard Webhooks specifies them."""
+
+import re
+from datetime import UTC, datetime
+from urllib.parse import urlsplit
+
+from standardwebhooks.webhooks import Webhook
+
+from upcard.errors import BadInput
+from upcard_service.settings import Settings
+from upcard_service.transport import Reply, Request, Transport
+
+_MAX_REPLY_BYTES = 16 * 1024
+_URL = re.compile(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[\w./~%-]*)?", re.ASCII)
+_LOOPBACK = re.compile(r"localhost|127(\.\d{1,3}){3}|::1")
+_SECRET = re.compile(r"whsec_(?=.{22})([A-Za-z\d+/]{4})+([A-Za-z\d+/]{2,3}={0,2})?")
+
+
+class SignedClient:
+    def __init__(self, url: str, secrets: list[str], timeout_seconds: float) -> None:
+        self.timeout_seconds = timeout_seconds
+        self._url = url.rstrip("/")
+        self._signers = [Webhook(secret) for secret in secrets]
+        self._transport = Transport(max_reply_bytes=_MAX_REPLY_BYTES)
+
+    @classmethod
+    def from_settings(cls, settings: Settings, url: str) -> "SignedClient":
+        timeout_seconds = settings.number("OPERATOR_WALLET_TIMEOUT_SECONDS", 5, highest=15)
+        return cls(checked_url(settings, url), read_secrets(settings), timeout_seconds)
+
+    def post(self, path: str, message_id: str, body: bytes) -> Reply:
+        """Raises `Unanswered` if no whole reply comes in time."""
+        now = datetime.now(UTC)
+        signatures = (signer.sign(message_id, now, body.decode()) for signer in self._signers)
+        headers = {
+            "Content-Type": "application/json",
+            "webhook-id": message_id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": " ".join(signatures),
+        }
+        request = Request("POST", self._url + path, headers, body, True, False)
+        return self._transport.exchange(request, self.timeout_seconds)
+
+
+def checked_url(settings: Settings, url: str) -> str:
+    if not _URL.fullmatch(url):
+        example = "https://site.example/wallet, with no password or query"
+        raise BadInput(f"The operator wallet's URL must be an address such as {example}")
+    is_private = url.startswith("https:") or _LOOPBACK.fullmatch(urlsplit(url).hostname or "")
+    if not is_private and not settings.flag("OPERATOR_WALLET_ALLOW_HTTP"):
+        raise BadInput(
+            "The operator wallet's URL is plain HTTP, and not on loopback. Use HTTPS, or set "
+            "UPCARD_OPERATOR_WALLET_ALLOW_HTTP=true on a network that you trust."
+        )
+    return url
+
+
+def read_secrets(settings: Settings) -> list[str]:
+    secrets = settings.words("OPERATOR_WALLET_SECRET")
+    if not secrets or not all(_SECRET.fullmatch(secret) for secret in secrets):
+        raise BadInput(
+            "UPCARD_OPERATOR_WALLET_SECRET must hold one or more secrets, each whsec_ and at "
+            "least 16 bytes in base64. Make one with: echo whsec_$(openssl rand -base64 32)"
+        )
+    return secrets
