@@ -1,6 +1,7 @@
-"""A move, a page of history and a reconciliation, with 100,000 rounds stored and with a million.
+"""Moves, pages and a reconciliation, with 100,000 rounds stored and with a million.
 
-A few thousand rounds are really played. The rest are copies of them, made in SQL.
+A tenth of the rounds are one player's. A few thousand rounds are really played, and the rest are
+copies of them, made in SQL: other players' play at an earlier hour, and more of that player's own.
 """
 
 import argparse
@@ -9,55 +10,114 @@ import json
 import time
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from typing import Any
 
 import psycopg
+from psycopg import sql
 
 from bench import traffic
-from bench.traffic import Caller, Work
+from bench.traffic import Caller, Player
 from tests.support.cluster import Cluster
 from upcard_service.database import load_queries
 
 SQL = load_queries("bench", "growth.sql")
-_PLAYERS = 20
-_ROUNDS_EACH = 125
-_TIMED_ROUNDS = 600
-_TIMED_PAGES = 200
+_PLAYERS = 18
+_HEAVY_SHARES = 2
 _COPIES = count(1)
 
 
-def grow_to(cluster: Cluster, rounds: int) -> int:
+def add_copy(database: psycopg.Connection[Any], heavy: Player, copy: int) -> None:
+    """In all three schemas, so that it reconciles. A column that is not named here is kept."""
+    ((account, number, entry, position),) = database.execute(SQL["last_numbers"])
+    age, prefix = f"interval '{2000 - 2 * copy} hours'", f"'{copy:06x}'"
+    everywhere = {
+        "player_id": f"player_id || CASE WHEN player_id = '{heavy.id}' THEN '' ELSE '-{copy}' END",
+        "round_id": f"{prefix} || substr(round_id, 7)",
+        **{time: f"{time} - {age}" for time in ("created_at", "moved_at", "finished_at", "hour")},
+    }
+    new_id = f"{prefix} || substr(id, 7)"
+    changes: dict[str, dict[str, str]] = {
+        "game.seats": {},
+        "game.rounds": {"id": new_id, "request_key": f"{prefix} || substr(request_key, 7)"},
+        "game.steps": {},
+        "history.rounds": {"id": new_id},
+        "history.hours": {},
+        "history.feed": {"position": f"position + {position}"},
+        "wallet.accounts": {"id": f"id + {account}"},
+        "wallet.transactions": {"number": f"number + {number}", "id": f"{prefix} || id"},
+        "wallet.entries": {
+            "id": f"id + {entry}",
+            "account_id": f"account_id + CASE WHEN heavy_gain IS NULL THEN {account} ELSE 0 END",
+            "transaction": f"transaction + {number}",
+            "balance": f"balance + {copy} * coalesce(heavy_gain, 0)",
+            "created_at": f"created_at + interval '{2 * copy} hours'",
+        },
+    }
+    for table, own in changes.items():
+        ((columns,),) = database.execute(SQL["columns"], (table,))
+        values = ", ".join((everywhere | own).get(name, f'"{name}"') for name in columns)
+        source = f"pattern.{table.replace('.', '_')}"
+        database.execute(
+            f"INSERT INTO {table} OVERRIDING SYSTEM VALUE SELECT {values} FROM {source}"
+        )
+    database.execute(SQL["add_heavy_gain"])
+
+
+def grow_to(cluster: Cluster, heavy: Player, rounds: int) -> str:
     with psycopg.connect(cluster.postgres.url, autocommit=True) as database:
         # Only the copying skips the foreign keys and the waits for the disk.
         database.execute("SET session_replication_role = replica; SET synchronous_commit = off")
         ((stored,),) = database.execute("SELECT count(*) FROM game.rounds")
+        ((each,),) = database.execute("SELECT count(*) FROM pattern.game_rounds")
         while stored < rounds:
-            database.execute("CALL pattern.add_copy(%s::integer)", (next(_COPIES),))
-            stored += _PLAYERS * _ROUNDS_EACH
+            add_copy(database, heavy, next(_COPIES))
+            stored += each
         database.execute(SQL["resume"])
         database.execute("VACUUM ANALYZE")
         database.execute("CHECKPOINT")
-    return int(stored)
+        ((own, size),) = database.execute(
+            "SELECT count(*), pg_database_size(current_database()) FROM game.rounds"
+            " WHERE player_id = %s",
+            (heavy.id,),
+        )
+    return (
+        f"{stored:,} rounds stored, {own:,} of them one player's; {size / stored:,.0f} bytes each"
+    )
 
 
-async def time_requests(cluster: Cluster, game: Caller, players: list[Work]) -> dict[str, float]:
+async def time_requests(
+    cluster: Cluster, players: list[Player], heavy: Player, times: int
+) -> dict[str, float]:
     """Medians, one request at a time."""
-    history, key = Caller(cluster.urls["history"]), cluster.keys["operator_key"]
+    game, key = heavy.caller, cluster.keys["operator_key"]
+    history, wallet = Caller(cluster.urls["history"]), Caller(cluster.urls["wallet"])
     game.seconds.clear()
-    for number in range(_TIMED_ROUNDS):
+    for number in range(3 * times):
         await players[number % len(players)]()
     traffic.wait_for_history(cluster)
-    latest = (await history.call("first", "GET", "/v1/rounds", key))["items"][0]
-    long_ago = datetime.now(UTC) - timedelta(hours=1980)
+    with psycopg.connect(cluster.postgres.url) as database:
+        ((middle, entry),) = database.execute(SQL["cursors"], (heavy.id,))
+    long_ago = f"{datetime.now(UTC) - timedelta(hours=1995):%Y-%m-%dT%H:%M:%SZ}"
+    own, statement = f"/v1/rounds?player_id={heavy.id}", f"/v1/players/{heavy.id}/entries"
     pages = {
-        "history, latest page": "",
-        "history, a player's page": f"player_id={latest['player_id']}",
-        "history, a table's old page": f"table=classic&to={long_ago:%Y-%m-%dT%H:%M:%SZ}",
+        "history, latest page": (history, "/v1/rounds", key),
+        "history, a table's old page": (history, f"/v1/rounds?table=classic&to={long_ago}", key),
+        "history, the player's page": (history, own, key),
+        "history, the player's rare table": (history, f"{own}&table=club", key),
+        "feed, first page": (history, "/v1/feed", key),
+        "feed, middle page": (history, f"/v1/feed?after={middle}", key),
+        "statement, first page": (wallet, statement, key),
+        "statement, deep page": (wallet, f"{statement}?cursor={entry}", key),
+        "statement, old dates": (wallet, f"{statement}?to={long_ago}", key),
+        "the player's rounds, rare table": (game, "/v1/rounds?table=club", heavy.token),
+        "the player's rounds, rare status": (game, "/v1/rounds?status=void", heavy.token),
     }
-    for name, query in pages.items():
-        for _ in range(_TIMED_PAGES):
-            assert (await history.call(name, "GET", f"/v1/rounds?{query}", key))["next"]
     timed = {name: game.seconds[name] for name in ("start", "move")}
-    timed |= {name: history.seconds[name] for name in pages}
+    for name, (caller, path, credential) in pages.items():
+        for _ in range(times):
+            page = await caller.call(name, "GET", path, credential)
+            assert len(page["items"]) == (0 if "rare" in name else 50), name
+        timed[name] = caller.seconds[name]
     return {name: traffic.percentile_ms(seconds, 0.5) for name, seconds in timed.items()}
 
 
@@ -71,22 +131,25 @@ def reconcile(cluster: Cluster) -> str:
     )
     checked = json.loads(run.stdout)["rounds_checked"]
     return (
-        f"{checked:,} reconciled in {time.monotonic() - began:.0f} s; peak MB: {', '.join(peaks)}"
+        f"{checked:,} reconciled in {time.monotonic() - began:.1f} s; peak MB: {', '.join(peaks)}"
     )
 
 
-async def measure(cluster: Cluster, sizes: list[int]) -> None:
+async def measure(cluster: Cluster, sizes: list[int], rounds_each: int, times: int) -> None:
     game = Caller(cluster.urls["game"])
-    players = [await game.new_player() for _ in range(_PLAYERS)]
-    for _ in range(_ROUNDS_EACH):
+    heavy, *players = [await game.new_player() for _ in range(_PLAYERS + 1)]
+    for _ in range(rounds_each):
         await asyncio.gather(*(play() for play in players))
+        for _ in range(_HEAVY_SHARES):
+            await heavy()
     traffic.wait_for_history(cluster)
     with psycopg.connect(cluster.postgres.url, autocommit=True) as database:
-        database.execute(SQL["remember"])
+        database.execute("SET session_replication_role = replica")
+        database.execute(sql.SQL(SQL["remember"]).format(heavy=heavy.id))
     first: dict[str, float] = {}
     for size in sizes:
-        print(f"\n{await asyncio.to_thread(grow_to, cluster, size):,} rounds stored", flush=True)
-        medians = await time_requests(cluster, game, players)
+        print(f"\n{await asyncio.to_thread(grow_to, cluster, heavy, size)}", flush=True)
+        medians = await time_requests(cluster, players, heavy, times)
         first = first or medians
         for name, median in medians.items():
             print(f"  {name}: {median:.2f} ms ({median / first[name]:.2f} times the first)")
@@ -96,9 +159,11 @@ async def measure(cluster: Cluster, sizes: list[int]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[100_000, 1_000_000])
-    sizes = parser.parse_args().sizes
+    parser.add_argument("--quick", action="store_true", help="Play and time a quarter as much.")
+    arguments = parser.parse_args()
+    rounds_each, times = (30, 50) if arguments.quick else (125, 200)
     with traffic.platform() as cluster:
-        asyncio.run(measure(cluster, sizes))
+        asyncio.run(measure(cluster, arguments.sizes, rounds_each, times))
 
 
 if __name__ == "__main__":
