@@ -85,15 +85,15 @@ class Api:
         self.app: Flask = _Application(service)
         self.threads = settings.number("THREADS", DEFAULT_THREADS, highest=256)
         self.lanes = self.app.extensions["lanes"] = Lanes(self.threads)
-        self.standard = system.SystemRoutes(service, database)
+        self.system = system.SystemRoutes(service, database)
         self._authenticator = Authenticator(settings, read_token)
-        self.mount(system.routes, self.standard)
-        self.standard.serve_docs_assets(self.app)
+        self.mount(system.routes, self.system)
+        self.system.serve_docs_assets(self.app)
 
     def mount(self, routes: Routes[ContextT], context: ContextT) -> None:
         for route in routes.all:
             self._authenticator.expect(route.who)
-            self.standard.routes.append(route)
+            self.system.routes.append(route)
             self.app.add_url_rule(
                 route.path.replace("{", "<").replace("}", ">"),
                 endpoint=f"{route.method} {route.path}",
@@ -103,7 +103,7 @@ class Api:
 
     def add_gauges(self, read: Callable[[], list[metrics.Gauge]]) -> None:
         """`read` runs at each scrape, so a worker that has died leaves no value behind."""
-        self.standard.gauge_readers.append(read)
+        self.system.gauge_readers.append(read)
 
 
 class _View:

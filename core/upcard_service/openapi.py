@@ -1,52 +1,71 @@
 """Builds a service's OpenAPI document from its routes' declarations."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable
 from importlib.metadata import version
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
-from marshmallow import Schema, fields
+from marshmallow import Schema
 
+from upcard.fields import shown
 from upcard.moves import JsonObject
 from upcard_service.errors import Code
 from upcard_service.routing import Route
 from upcard_service.schemas import MAX_NAME_CHARACTERS, ProblemSchema
 
 _OPENAPI_VERSION = "3.0.3"
+# With none, a generator takes 32 bits, which hold neither an amount nor a time in milliseconds.
+_NUMBER_FORMATS = {"integer": "int64", "number": "double"}
+_NULL_OBJECT = {"type": "object", "nullable": True}
 
 
-class OpenShape(fields.Dict):
-    """A JSON object whose shape belongs to a plugin. `SystemRoutes.open_shapes` lists them."""
-
-    def __init__(self, shape: str, **options: Any) -> None:
-        super().__init__(**options)
-        self.shape = shape
-
-
-def document(
-    service: str, routes: list[Route], open_shapes: Mapping[str, Mapping[str, type[Schema]]]
-) -> JsonObject:
-    plugin = MarshmallowPlugin()
-    spec = APISpec(f"Upcard {service}", version("upcard"), _OPENAPI_VERSION, [plugin])
+def document(service: str, routes: list[Route], extend: Callable[[APISpec], None]) -> JsonObject:
+    spec = APISpec(f"Upcard {service}", version("upcard"), _OPENAPI_VERSION, [MarshmallowPlugin()])
     spec.components.security_scheme("bearer", {"type": "http", "scheme": "bearer"})
-
-    def describe_open_shape(_: object, field: fields.Field[Any], **__: Any) -> JsonObject:
-        names = open_shapes.get(field.shape, {}) if isinstance(field, OpenShape) else {}
-        choices = [{"$ref": f"#/components/schemas/{name}"} for name in names]
-        return {"anyOf": choices} if choices else {}
-
-    converter: Any = plugin.converter
-    converter.add_attribute_function(describe_open_shape)
-    for shapes in open_shapes.values():
-        for name, schema in shapes.items():
-            # A subclass for each name, since a plugin may use one schema for several actions.
-            spec.components.schema(name, schema=type(name, (schema,), {}))
     for route in routes:
         spec.path(route.path, operations={route.method.lower(): _operation(route)})
-    return dict(spec.to_dict())
+    extend(spec)
+    whole = dict(spec.to_dict())
+    for schema in whole["components"]["schemas"].values():
+        _suit_generators(schema)
+    for operations in whole["paths"].values():
+        for parameter in chain.from_iterable(each["parameters"] for each in operations.values()):
+            _suit_parameter(parameter["schema"])
+    return whole
+
+
+def _suit_generators(schema: JsonObject) -> None:
+    """Says what apispec says in the ways that generators of clients understand."""
+    if number_format := _NUMBER_FORMATS.get(schema.get("type", "")):
+        schema["format"] = number_format
+    # They take a field with a default to be always there, and so require it of a request.
+    if (default := schema.pop("default", None)) is not None:
+        schema["description"] = (
+            f"{schema.get('description', '')} Default: {shown(default)}.".strip()
+        )
+    # Later releases add fields, and a client must not fail on them.
+    if schema.get("additionalProperties") is False:
+        del schema["additionalProperties"]
+    if _NULL_OBJECT in schema.get("anyOf", ()):
+        schema["allOf"] = [each for each in schema.pop("anyOf") if each != _NULL_OBJECT]
+        schema["nullable"] = True
+    inner = [schema.get("items"), schema.get("additionalProperties"), *schema.get("anyOf", ())]
+    for each in (*inner, *schema.get("properties", {}).values()):
+        if isinstance(each, dict):
+            _suit_generators(each)
+
+
+def _suit_parameter(schema: JsonObject) -> None:
+    """A query or a header can be left out, but cannot be null."""
+    default = schema.pop("default", None)
+    _suit_generators(schema)
+    if schema.pop("nullable", False) and None in schema.get("enum", ()):
+        schema["enum"] = [choice for choice in schema["enum"] if choice is not None]
+    if default is not None:
+        schema["default"] = default
 
 
 def json_schema(schema: type[Schema]) -> JsonObject:
@@ -93,13 +112,14 @@ def _success(route: Route) -> JsonObject:
 
 
 def _problems(route: Route) -> JsonObject:
-    codes = {Code.INVALID_REQUEST, Code.DATABASE_UNAVAILABLE, *route.options.get("errors", ())}
+    codes = {Code.INVALID_REQUEST, Code.DATABASE_UNAVAILABLE, Code.BUSY}
+    codes.update(route.options.get("errors", ()))
     if route.who:
         codes |= {Code.UNAUTHENTICATED, Code.FORBIDDEN}
     if route.path_names:
         codes.add(Code.NOT_FOUND)
     if route.method != "GET":
-        codes.add(Code.TOO_LARGE)
+        codes |= {Code.TOO_LARGE, Code.REQUEST_TIMEOUT}
     in_order = (code for code in Code if code in codes)
     return {
         str(status): {

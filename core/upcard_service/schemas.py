@@ -125,6 +125,11 @@ class ReplayStepSchema(Schema):
     staked = fields.Integer(required=True)
 
 
+class SpotResultSchema(Schema):
+    staked = fields.Integer(required=True)
+    payout = fields.Integer(required=True)
+
+
 class RoundMoneyQuery(Schema):
     """Reconciliation walks each service's rounds in order of id, or asks after one."""
 

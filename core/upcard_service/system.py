@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from apispec import APISpec
 from flask import Flask, Response, send_from_directory
-from marshmallow import Schema
 from swagger_ui_bundle import swagger_ui_path
 
 from upcard.moves import JsonObject
@@ -30,12 +30,11 @@ class SystemRoutes:
     database: Database
     routes: list[Route] = field(default_factory=list)
     gauge_readers: list[Callable[[], list[metrics.Gauge]]] = field(default_factory=list)
-    open_shapes: dict[str, dict[str, type[Schema]]] = field(default_factory=dict)
-    """For each `openapi.open_shape` name, the schemas that the installed plugins give it."""
+    extend_document: Callable[[APISpec], None] = lambda spec: None
 
     @cached_property
     def document(self) -> JsonObject:
-        return openapi.document(self.service, self.routes, self.open_shapes)
+        return openapi.document(self.service, self.routes, self.extend_document)
 
     @cached_property
     def latest_migration(self) -> int:

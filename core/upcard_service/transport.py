@@ -14,7 +14,6 @@ import pycurl
 
 from upcard.moves import JsonObject
 
-_CONNECT_MS = 1000
 _MOST_IDLE = 32
 # A balancer spreads connections, not requests, so only a new one can reach a replica just added.
 CONNECTION_SECONDS = 10
@@ -23,8 +22,10 @@ CONNECTION_SECONDS = 10
 class Unanswered(Exception):
     """No whole reply came. The request may or may not have been carried out."""
 
-    def __init__(self, cause: str, hung: bool = False) -> None:
+    def __init__(self, cause: str, hung: bool = False, sent: bool = True) -> None:
         self.hung = hung
+        self.sent = sent
+        """False if no connection could be made, so that nothing was carried out."""
         super().__init__(cause)
 
 
@@ -55,10 +56,13 @@ class Reply:
 class Transport:
     """It follows no redirect, and verifies HTTPS against the system's authorities."""
 
-    def __init__(self, max_reply_bytes: int = 0, use_proxy: bool = False) -> None:
+    def __init__(
+        self, max_reply_bytes: int = 0, use_proxy: bool = False, connect_seconds: float = 1
+    ) -> None:
         """0 is no limit. `use_proxy` obeys `https_proxy` and its like."""
         self._max_reply_bytes = max_reply_bytes
         self._use_proxy = use_proxy
+        self._connect_ms = int(connect_seconds * 1000)
         self._idle: deque[pycurl.Curl] = deque(maxlen=_MOST_IDLE)
 
     def exchange(self, request: Request, seconds: float) -> Reply:
@@ -76,7 +80,9 @@ class Transport:
         try:
             curl.perform()
         except pycurl.error as error:
-            raise Unanswered(str(error), error.args[0] == pycurl.E_OPERATION_TIMEDOUT) from None
+            code, cause = error.args
+            sent = curl.getinfo(pycurl.REQUEST_SIZE) > 0
+            raise Unanswered(cause, code == pycurl.E_OPERATION_TIMEDOUT, sent) from None
         reply = Reply(curl.getinfo(pycurl.RESPONSE_CODE), b"".join(body), _by_name(head))
         body.clear()
         # A handle that was given a header callback would go on calling it.
@@ -91,7 +97,7 @@ class Transport:
         curl.setopt(pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS)
         curl.setopt(pycurl.NOSIGNAL, True)
         curl.setopt(pycurl.PATH_AS_IS, True)
-        curl.setopt(pycurl.CONNECTTIMEOUT_MS, _CONNECT_MS)
+        curl.setopt(pycurl.CONNECTTIMEOUT_MS, self._connect_ms)
         curl.setopt(pycurl.MAXFILESIZE_LARGE, self._max_reply_bytes)
         curl.setopt(pycurl.MAXLIFETIME_CONN, CONNECTION_SECONDS)
         curl.setopt(pycurl.DNS_CACHE_TIMEOUT, CONNECTION_SECONDS)

@@ -1,6 +1,7 @@
 """The client between services, against a server that echoes, hangs or hangs up."""
 
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -100,6 +101,15 @@ def test_a_reply_over_the_limit_is_no_answer(server, path):
     assert Transport(max_reply_bytes=100).exchange(request, 30).status == 200
     with pytest.raises(Unanswered, match="size"):
         Transport(max_reply_bytes=10).exchange(request, 30)
+
+
+def test_a_call_that_fails_says_whether_it_was_sent(server):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        for port, sent in ((server.server_port, True), (unheard.getsockname()[1], False)):
+            with pytest.raises(Unanswered) as failed:
+                Transport().exchange(Request("GET", f"http://127.0.0.1:{port}/drop", {}, None), 30)
+            assert failed.value.sent is sent
 
 
 def test_a_redirect_is_not_followed(client, server):

@@ -1,5 +1,8 @@
 """schemathesis, and real play, against each service's own OpenAPI document."""
 
+import json
+import random
+import secrets
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +11,7 @@ import pytest
 import schemathesis
 
 from tests.support.cases import cases
+from tests.support.http import Client
 from tests.support.platform import running_platform
 from upcard_service.errors import Code
 
@@ -35,8 +39,23 @@ def target():
         yield platform
 
 
+def closed_document(url):
+    """The document allows further fields, for later releases. This release must send none."""
+    document = Client(url).get("/openapi.json").ok
+    for schema in document["components"]["schemas"].values():
+        if "properties" in schema:
+            schema.setdefault("additionalProperties", False)
+    return document
+
+
+def described(url):
+    document = schemathesis.openapi.from_dict(closed_document(url))
+    document.config.update(base_url=url)
+    return document
+
+
 def test_real_rounds_are_as_the_document_says(target):
-    document = schemathesis.openapi.from_url(f"{target.url}/openapi.json")
+    document = described(target.url)
     player = target.demo_player()
     headers = {"Authorization": f"Bearer {player.token}"}
     for case in cases("blackjack"):
@@ -51,14 +70,37 @@ def test_real_rounds_are_as_the_document_says(target):
             round = player.act(round, action).ok if action else round
 
 
+def test_every_tables_views_and_events_are_as_the_document_says(platform):
+    operation = described(platform.url)["/v1/rounds/{id}"]
+    player, choose = platform.demo_player(), random.Random(21).choice
+    headers = {"Authorization": f"Bearer {player.token}"}
+    for table in player.get("/v1/tables").ok["items"] * 3:
+        player.post("/v1/demo/reset")
+        bets = {spot["id"]: table["stakes"]["CHIP"]["min"] for spot in table.get("spots", [])}
+        opening = {"bets": bets} if len(bets) > 1 else {"stake": table["stakes"]["CHIP"]["min"]}
+        key = {"Idempotency-Key": secrets.token_hex(8)}
+        round = player.post("/v1/rounds", {"table": table["id"], **opening}, key).ok
+        while True:
+            case = operation["GET"].Case(path_parameters={"id": round["id"]})
+            operation["GET"].validate_response(case.call(headers=headers))
+            if round["status"] != "open":
+                break
+            moves = [it["action"] for it in round["actions"] if not table["actions"][it["action"]]]
+            round = (
+                player.act(round, choose(moves)) if round["step"] < 6 else player.quit(round)
+            ).ok
+
+
 @pytest.mark.parametrize(("service", "role", "paths"), RUNS)
 def test_no_request_gets_a_500_or_a_reply_outside_the_schema(
     target, tmp_path, service, role, paths
 ):
     key = target.demo_player().token if role == "player" else target.keys[role]
+    url = target.info["urls"][service]
+    (tmp_path / "openapi.json").write_text(json.dumps(closed_document(url)))
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", paths),
-        f"{target.info['urls'][service]}/openapi.json",
+        *("openapi.json", "--url", url),
         *("--header", f"Authorization: Bearer {key}", "--checks", CHECKS),
         *("--phases=coverage,fuzzing", "--max-examples=15", "--seed=21"),
         *("--generation-database=none", "--suppress-health-check=all", "--warnings=off"),

@@ -3,7 +3,14 @@
 from marshmallow import Schema, fields, validate
 
 from upcard.fields import Choice, Text
-from upcard_service.schemas import Currency, Name, PageQuery, PeriodQuery, ReplayStepSchema
+from upcard_service.schemas import (
+    Currency,
+    Name,
+    PageQuery,
+    PeriodQuery,
+    ReplayStepSchema,
+    SpotResultSchema,
+)
 
 WALLETS = ("upcard", "operator")
 
@@ -37,11 +44,6 @@ class RtpQuery(Schema):
     table = Text(1, 64, load_default=None)
     currency = Currency(load_default=None)
     points = fields.Integer(load_default=100, validate=validate.Range(1, 1000))
-
-
-class SpotResultSchema(Schema):
-    staked = fields.Integer(required=True)
-    payout = fields.Integer(required=True)
 
 
 class SpotReturnSchema(Schema):

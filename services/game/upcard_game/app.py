@@ -3,10 +3,8 @@
 from functools import partial
 
 from flask import Flask
-from marshmallow import Schema
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from upcard.discovery import Plugins
 from upcard.errors import BadInput
 from upcard_game import background, lanes
 from upcard_game.admin import wiring as admin
@@ -20,6 +18,7 @@ from upcard_game.rates import RateLimit
 from upcard_game.rounds import metrics
 from upcard_game.rounds import routes as rounds
 from upcard_game.rounds.archive import Archive
+from upcard_game.rounds.openapi import describe_games
 from upcard_game.rounds.outbox import Outbox
 from upcard_game.rounds.recovery import QUEUES, Recovery
 from upcard_game.rounds.runner import PluginRunner
@@ -102,7 +101,7 @@ class GameService:
             database, clock, self.lobby, self.rounds, archive, wallet, history, sim
         )
         admin.mount(api, office, is_dev)
-        api.standard.open_shapes = _plugin_shapes(config.plugins)
+        api.system.extend_document = partial(describe_games, config.plugins.games.values())
         api.add_gauges(lambda: metrics.gauges(store.backlog(clock())))
         metrics.announce(config)
         call_seconds = operator.client.timeout_seconds if operator else 0
@@ -155,18 +154,3 @@ def _dev_mode(settings: Settings) -> bool:
     if settings.flag("DEV") and settings.optional("HOST") not in (None, "127.0.0.1"):
         raise BadInput("Forced deals are for `upcard up --dev`, which listens on loopback only.")
     return settings.flag("DEV")
-
-
-def _plugin_shapes(plugins: Plugins) -> dict[str, dict[str, type[Schema]]]:
-    games = plugins.games.values()
-    return {
-        "view": {f"{game.id}.view": game.view_schema for game in games},
-        "event": {f"{game.id}.event": game.event_schema for game in games},
-        "args": {
-            f"{game.id}.{action}.args": schema
-            for game in games
-            for action, schema in game.actions.items()
-            if schema is not None
-        }
-        | {"NoArgs": Schema},
-    }

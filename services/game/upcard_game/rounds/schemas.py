@@ -8,8 +8,7 @@ from marshmallow import Schema, ValidationError, fields, post_load, validate
 from upcard.fields import CardField, Choice, Text, Whole, has_nul
 from upcard.moves import JsonObject
 from upcard_game.rounds.model import Status
-from upcard_service.openapi import OpenShape
-from upcard_service.schemas import PageQuery, ReplayStepSchema
+from upcard_service.schemas import PageQuery, ReplayStepSchema, SpotResultSchema
 
 _MOST_FORCED_CARDS = 8 * 52
 
@@ -48,7 +47,7 @@ def _storable(args: JsonObject) -> None:
 class MoveSchema(Schema):
     step = Whole(0, 2**31 - 1, required=True)
     action = Text(1, 64, required=True)
-    args = OpenShape("args", load_default=None, validate=_storable)
+    args = fields.Dict(load_default=None, validate=_storable)
 
 
 class BalanceQuery(Schema):
@@ -77,11 +76,6 @@ class FairnessSchema(CommitmentSchema):
     server_seed = fields.String(required=True, allow_none=True)
 
 
-class SpotResultSchema(Schema):
-    staked = fields.Integer(required=True)
-    payout = fields.Integer(required=True)
-
-
 class _MoneySchema(Schema):
     id = fields.String(required=True)
     status = Choice(*Status, required=True)
@@ -101,8 +95,8 @@ class RoundSchema(_MoneySchema):
     step = fields.Integer(required=True)
     balance = fields.Integer(required=True, allow_none=True)
     actions = fields.List(fields.Nested(OfferSchema), required=True)
-    events = fields.List(OpenShape("event"), required=True)
-    view = OpenShape("view", required=True, allow_none=True)
+    events = fields.List(fields.Dict(), required=True)
+    view = fields.Dict(required=True, allow_none=True)
     rules = fields.Dict(required=True)
     forced = fields.Boolean(required=True)
     created_at = fields.DateTime(required=True)
