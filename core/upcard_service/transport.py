@@ -80,7 +80,7 @@ class Transport:
         try:
             curl.perform()
         except pycurl.error as error:
-            code, cause = error.args
+            code, cause = error.args[0], error.args[-1]
             sent = curl.getinfo(pycurl.REQUEST_SIZE) > 0
             raise Unanswered(cause, code == pycurl.E_OPERATION_TIMEDOUT, sent) from None
         reply = Reply(curl.getinfo(pycurl.RESPONSE_CODE), b"".join(body), _by_name(head))
