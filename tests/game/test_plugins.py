@@ -145,3 +145,11 @@ def test_a_stake_whose_move_can_no_longer_be_played_is_returned(rig, rollback_fa
     rig.recover()
     assert player.read(round) == round
     assert rig.reconcile() == []
+
+
+def test_a_stored_rule_that_this_replica_does_not_know_is_a_retryable_503(rig):
+    player = rig.player()
+    round = player.start("toy", 100).ok
+    rig.sql("""UPDATE game.rounds SET rules = '{"seconds": 0, "jokers": true}'""")
+    rig.deploy()
+    assert player.act(round, "stop").refusal == (503, "game_unavailable")

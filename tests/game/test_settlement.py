@@ -295,3 +295,67 @@ def test_a_double_overtaken_by_its_twin_is_not_refused_for_the_limit(rig, player
     round = player.start("strip", deck=ELEVEN_WINS).ok
     overtake(rig, monkeypatch, lambda: player.act(round, "double").ok)
     assert player.act(round, "double").ok["staked"] == 2000
+
+
+def test_a_repeated_move_shows_the_balance_as_it_is_now(rig, player):
+    round = player.start(deck=TWENTY_WINS).ok
+    rig.wallet.faults = ["lose reply"]
+    assert player.act(round, "stand").ok["status"] == "settling"
+    rig.deposit(player, 500)
+    assert player.act(round, "stand").ok["balance"] == 11_500
+
+
+def test_without_the_balance_only_a_move_that_moves_money_gives_one(rig, player):
+    round = player.start(deck="KS 9H 2D 8C 8S").ok
+    path = f"/v1/rounds/{round['id']}/actions?balance=false"
+    for step, action, balance in [(1, "hit", None), (2, "stand", 11_000)]:
+        for _ in ("first", "again"):
+            assert player.post(path, {"step": step, "action": action}).ok["balance"] == balance
+
+
+def test_money_owed_does_not_queue_behind_rounds_that_timed_out(rig, player, monkeypatch):
+    monkeypatch.setattr("upcard_game.rounds.recovery._ROUNDS_AT_A_TIME", 1)
+    for table in ("club", "strip"):
+        player.start(table, deck=EIGHTS)
+    rig.wait(days=2)
+    round = player.start(deck=TWENTY_WINS).ok
+    rig.wallet.faults = ["lose request"]
+    player.act(round, "stand")
+    rig.recover()
+    assert player.read(round)["status"] == "settled"
+
+
+def test_a_round_written_by_a_clock_that_was_ahead_is_not_unsettled_for_less_than_nothing(
+    rig, player
+):
+    rig.wait(hours=1)
+    rig.wallet.faults = ["lose reply"]
+    player.start()
+    rig.wait(hours=-1)
+    assert rig.metric("upcard_oldest_unsettled_seconds") == 0
+
+
+def test_a_void_returns_a_stake_that_a_1_0_replica_took(rig, player):
+    round = player.start("toy", 100).ok
+    listed = rig.sql("SELECT transactions::text FROM game.rounds")[0]["transactions"]
+    player.act(player.act(round, "buy").ok, "buy")
+    rig.sql("UPDATE game.rounds SET transactions = %s", listed)
+    assert rig.operator.post(f"/v1/admin/rounds/{round['id']}/void", {"reason": "r"}).ok
+    assert rig.balance(player) == 10_000
+
+
+def test_a_seat_that_was_recalled_starts_no_round_twice_or_at_a_closed_table(rig, player):
+    first = player.play_one(key="k")
+    assert player.start(key="k").ok["id"] == first["id"]
+    player.play_one()
+    assert rig.operator.post("/v1/admin/play/close", {"reason": "r"}).ok
+    assert player.start().refusal == (409, "table_closed")
+
+
+def test_the_largest_win_is_shown_for_a_quarter_of_an_hour(rig, player):
+    rig.deposit(player, 50_000)
+    player.play_one(stake=50_000, deck="AS 9H KD 8C")
+    assert rig.metric("upcard_largest_win", currency="CHIP") >= 50_000
+    rig.wait(days=400)
+    rig.game.tidy()
+    assert rig.metric("upcard_largest_win", currency="CHIP") == 0

@@ -89,7 +89,8 @@ def test_live_rtp_leaves_out_forced_deals_and_parts_versions_of_the_rules(rig, h
 
 def test_a_table_that_pays_more_than_was_computed_raises_the_alarm(rig, history):
     hashed = rig.game.lobby.table("toy").rules_hash
-    rig.sql("""INSERT INTO game.table_returns VALUES (%s, 0.99, '{"rtp": 0.99}')""", hashed)
+    advertised = '{"rtp": 0.99, "upper_bound": 0.99}'
+    rig.sql("INSERT INTO game.table_returns VALUES (%s, 0.99, %s)", hashed, advertised)
     player, alarms = rig.player(), []
     for rounds in (5, 95):
         for _ in range(rounds):

@@ -275,13 +275,13 @@ class Round(msgspec.Struct, frozen=True, kw_only=True):
         if played.result is None:
             deadline = moved._next_deadline(played, now)
             # Waking early is harmless, and with no index changed PostgreSQL updates in place.
-            keeps_wake = self.status is Status.OPEN or self.rollbacks_owed
+            wake_at = self.wake_at if self.status is Status.OPEN else None
             return replace(
                 moved,
                 status=Status.OPEN,
                 position=played.position,
                 deadline_at=deadline,
-                wake_at=min(deadline, self.wake_at) if keeps_wake and self.wake_at else deadline,
+                wake_at=now if self.rollbacks_owed else min(deadline, wake_at or deadline),
             )
         result = played.result
         return replace(

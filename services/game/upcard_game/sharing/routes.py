@@ -32,10 +32,8 @@ _SQL = load_queries(__package__)
 _PAGE = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
 _ID_BYTES = 12
 _ID = re.compile(r"[0-9a-f]{1,64}")
-_HEADERS = {
-    "Cache-Control": "public, max-age=3600",
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
-}
+_POLICY = {"Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"}
+_HEADERS = {"Cache-Control": "public, max-age=3600", **_POLICY}
 
 
 class ShareSchema(Schema):
@@ -63,9 +61,16 @@ def share_round(sharing: Sharing, call: Call) -> JsonObject:
 def read_page(sharing: Sharing, call: Call) -> Response:
     """A shared round's page."""
     share_id = call.path["id"]
+    try:
+        summary = _summary(sharing, share_id)
+    except Refusal as refusal:
+        # A person has followed a link that was cut short. A program still gets the problem.
+        if refusal.code is not Code.NOT_FOUND or "text/html" not in str(request.accept_mimetypes):
+            raise
+        return Response(render_template_string(_PAGE), 404, _POLICY, mimetype="text/html")
     page = render_template_string(
         _PAGE,
-        summary=_summary(sharing, share_id),
+        summary=summary,
         url=_url(share_id),
         path=_path(share_id),
         size=card.SIZE_PX,

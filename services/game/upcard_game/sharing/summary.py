@@ -9,7 +9,7 @@ from upcard.moves import Json, JsonObject
 from upcard.tables import PLAY_CURRENCY
 from upcard_game.rounds.model import Round
 
-MOST_GROUPS = 5
+MOST_GROUPS = 13
 MOST_CARDS_IN_A_GROUP = 16
 
 Group: TypeAlias = tuple[str, tuple[Card, ...]]

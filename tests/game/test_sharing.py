@@ -1,4 +1,4 @@
-"""The share card, for views of any shape."""
+"""Share links, and the card for views of any shape."""
 
 import io
 
@@ -38,3 +38,9 @@ def test_nothing_runs_off_the_card(groups):
     picture = Image.open(io.BytesIO(render(summary)))
     for edge in ((0, 0, 1200, 30), (0, 600, 1200, 630), (1170, 0, 1200, 630), (540, 0, 565, 630)):
         assert len(picture.crop(edge).getcolors(2**24)) == 1
+
+
+def test_a_link_that_was_cut_short_gives_a_person_a_page_and_a_program_a_problem(rig):
+    page = rig.operator.get("/share/0a1b", {"Accept": "text/html,*/*"})
+    assert (page.status, "cut short" in page.text) == (404, True)
+    assert rig.operator.get("/share/0a1b").refusal == (404, "not_found")
