@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -23,6 +24,7 @@ _WIDEST_CARD = 230
 _FAN_STEP = 0.58
 _LONGEST_FAN = 11
 _BLOCK_STEP = 1.08
+_MOST_IN_A_ROW, _MOST_ROWS = 4, 5
 
 
 @lru_cache(maxsize=128)
@@ -53,8 +55,7 @@ def _write(pen: ImageDraw.ImageDraw, text: str, baseline: int, size_px: int, col
 
 
 def _draw_groups(pen: ImageDraw.ImageDraw, groups: tuple[Group, ...]) -> None:
-    """Groups with one name share a row."""
-    rows = [(name, [cards for _, cards in named]) for name, named in groupby(groups, itemgetter(0))]
+    rows = list(_rows(groups))[:_MOST_ROWS]
     left, top, right, bottom = _FELT_BOX
     across, middle = right - left - 2 * _FELT_PADDING, (left + right) / 2
     row_height = (bottom - top - 2 * _FELT_PADDING) / len(rows)
@@ -72,6 +73,15 @@ def _draw_groups(pen: ImageDraw.ImageDraw, groups: tuple[Group, ...]) -> None:
             for card, across_widths, down_widths in layout:
                 draw_card(pen, card, x + across_widths * width, y + down_widths * width, width)
             x += span * width + _GAP
+
+
+def _rows(groups: tuple[Group, ...]) -> Iterator[tuple[str, list[tuple[Card, ...]]]]:
+    """Groups with one name share a row, or equal rows if there are many. The first has the name."""
+    for name, named in groupby(groups, itemgetter(0)):
+        hands = [cards for _, cards in named]
+        across = math.ceil(len(hands) / math.ceil(len(hands) / _MOST_IN_A_ROW))
+        for first in range(0, len(hands), across):
+            yield "" if first else name, hands[first : first + across]
 
 
 def _lay(cards: tuple[Card, ...]) -> list[tuple[Card, float, float]]:
