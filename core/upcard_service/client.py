@@ -42,6 +42,7 @@ class ServiceClient:
         *,
         query: Mapping[str, object] | None = None,
         authorization: str | None = None,
+        headers: Mapping[str, str] | None = None,
         timeout_seconds: float | None = None,
         repeatable: bool = True,
         wants_headers: bool = False,
@@ -49,6 +50,7 @@ class ServiceClient:
         """Any answer at all is returned. With none, this raises the `unavailable` refusal."""
         allowed_seconds = deadline.clip(timeout_seconds or self._timeout_seconds)
         headers = {
+            **(headers or {}),
             deadline.TIMEOUT_HEADER: str(int(allowed_seconds * 1000)),
             "Authorization": authorization or self._authorization,
             "Content-Type": "application/json",
