@@ -1,6 +1,7 @@
 """A player at a table in the browser, who can also ask the API what really happened."""
 
 import json
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -10,7 +11,10 @@ from tests.support.http import eventually
 PHONE = {"width": 390, "height": 844}
 PHONE_ON_ITS_SIDE = {"width": 844, "height": 390}
 DESKTOP = {"width": 1440, "height": 900}
-SIZES = (PHONE, PHONE_ON_ITS_SIDE, DESKTOP)
+SMALL = [{"width": w, "height": h} for w, h in ((375, 553), (320, 568), (844, 340), (900, 600))]
+"""Short phones, with the browser's own bars showing, and a frame in an operator's page."""
+SIZES = (PHONE, PHONE_ON_ITS_SIDE, DESKTOP, *SMALL)
+MOVES = "**/actions*"
 
 CAMERA = (Path(__file__).parent / "camera.js").read_text()
 
@@ -41,6 +45,49 @@ class Seat:
         for name in names:
             self.button(name).first.click()
 
+    def settle(self):
+        """Waits until the table has nothing on its way and nothing left to draw."""
+        self.page.locator(".moves[aria-busy=false]").wait_for(state="attached")
+
+    def double_tap(self, name, gap_ms=280):
+        """At its worst: by the second tap, all that the first one did is on the screen."""
+        target = self.button(name).last
+        target.click(trial=True)
+        box = target.bounding_box()
+        self.page.evaluate("window.pressMs = new Event('').timeStamp")
+        for _ in range(2):
+            self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            self.settle()
+            self.page.evaluate(f"window.pressMs += {gap_ms}")
+        self.page.evaluate("delete window.pressMs")
+
+    def poll(self):
+        """Lets the screen refresh itself, as it does every ten seconds."""
+        self.page.evaluate("passTenSeconds()")
+
+    @contextmanager
+    def offline(self):
+        """The test must expect the failure `ERR_FAILED`, as with `lose_reply`."""
+
+        def refuse(route):
+            route.abort()
+
+        self.page.route("**/v1/**", refuse)
+        yield
+        self.page.unroute("**/v1/**", refuse)
+
+    def expect_reconnecting(self):
+        expect(self.page.locator("#connection")).to_have_text("Reconnecting…")
+
+    def lose_reply(self, pattern=MOVES, times=1):
+        """The server acts on the next such request, and the page never hears."""
+
+        def drop(route):
+            route.fetch(**(self.forcing(route) if route.request.url.endswith("rounds") else {}))
+            route.abort()
+
+        self.page.route(pattern, drop, times=times)
+
     def stake_ten(self):
         self.press("Clear")
         self.button("Add 5", exact=True).dblclick()
@@ -58,7 +105,7 @@ class Seat:
         """Waits for a blackjack table to clear, and returns the last frame before it did."""
         expect(self.detail).to_contain_text("Last round")
         film = self.film
-        return next(frame for frame in reversed(film) if frame["hands"][0]["cards"])
+        return next(frame for frame in reversed(film) if any(cards(frame)))
 
     def figure(self, name):
         return self.page.locator(f"[data-figure={name}]")

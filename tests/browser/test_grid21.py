@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.seat import DESKTOP
+from tests.browser.seat import DESKTOP, MOVES
 from upcard_grid21.rules import Rules
 from upcard_grid21.solver import solve
 
@@ -106,7 +106,7 @@ def test_dragged_and_typed_claims_queue_with_one_in_flight(sit):
     seat = sit("grid21")
     start(seat)
     held = []
-    seat.page.route("**/actions*", lambda route: held.append(route))
+    seat.page.route(MOVES, lambda route: held.append(route))
     for key in ("Enter", "ArrowRight", "Enter", "ArrowRight", "Space"):
         seat.page.keyboard.press(key)
     for place, number in enumerate((3, 6, 9)):
@@ -141,3 +141,118 @@ def test_at_zero_picking_stops_until_next(sit):
     expect(seat.figure("grid")).to_have_text("2/3")
     click(seat, 0)
     assert picked(seat) == [0]
+
+
+def face_up(page):
+    return page.locator(".g21-cell [data-card]")
+
+
+def test_no_second_press_throws_a_grid_away(sit):
+    seat = sit("grid21-prize")
+    seat.double_tap("Deal")
+    assert (seat.rounds[0]["step"], seat.dialog.count()) == (1, 0)
+    seat.double_tap("Next")
+    expect(seat.dialog).to_contain_text("The level needs 100 more points")
+    seat.page.keyboard.press("Enter")
+    expect(seat.dialog).to_have_count(0)
+    seat.press("End grid", "Give it up")
+    expect(seat.message).to_have_text("Grid ended")
+    seat.button("Next").press("Enter")
+    expect(seat.figure("grid")).to_have_text("2/3")
+    seat.page.keyboard.press("Enter")
+    assert (picked(seat), seat.rounds[0]["step"]) == ([0], 3)
+    seat.press("Clear")
+    assert picked(seat) == []
+
+
+def test_hands_made_in_a_cut_outlast_a_reload_and_one_too_late_is_owned_up_to(sit):
+    seat = sit("grid21", failures=["ERR_FAILED", 409])
+    start(seat)
+    with seat.offline():
+        click(seat, 0, 1, 2, 7, 11)
+        expect(seat.page.get_by_text("2 unconfirmed")).to_be_visible()
+        expect(seat.figure("score")).to_have_text("0")
+        seat.page.reload()
+    expect(seat.figure("score")).to_have_text("3")
+    expect(seat.dialog).to_contain_text("The clock is running")
+    seat.press("Continue")
+    with seat.offline():
+        click(seat, 3, 6, 9)
+        seat.expect_reconnecting()
+        assert seat.player.act(seat.rounds[0], "end").ok
+    lost = seat.page.get_by_text("1 hand did not count: Q·9·2")
+    expect(lost).to_be_visible()
+    seat.press("Next")
+    expect(seat.figure("grid")).to_have_text("2/3")
+    seat.page.reload()
+    expect(lost).to_be_visible()
+
+
+def test_after_a_lost_reply_the_clock_is_the_servers(sit):
+    seat = sit("grid21", failures=["ERR_FAILED"])
+    start(seat)
+
+    def forty_nine_seconds_on(route):
+        round = route.fetch().json()
+        route.fulfill(json={**round, "view": {**round["view"], "remaining_ms": 26_000}})
+
+    seat.page.route(f"**/v1/rounds/{seat.rounds[0]['id']}*", forty_nine_seconds_on)
+    seat.lose_reply()
+    seat.press("Next", "Give it up")
+    expect(seat.figure("grid")).to_have_text("2/3")
+    assert int(seat.page.inner_text("#countdown")) <= 26
+
+
+def test_no_screen_shows_the_cards_while_the_clock_is_stopped(sit, platform):
+    seat = sit("grid21", failures=["ERR_FAILED"])
+    start(seat)
+    seat.press("Rules")
+    expect(seat.dialog).to_contain_text("The clock is running")
+    seat.press("How to play")
+    expect(seat.dialog).to_contain_text("Escape clears")
+    seat.press("Close")
+    with seat.offline():
+        seat.press("Pause")
+        expect(face_up(seat.page)).to_have_count(0)
+    seat.press("Resume")
+    second = seat.page.context.new_page()
+    second.goto(f"{platform.url}/#token={seat.player.token}&table=grid21")
+    expect(face_up(second)).to_have_count(16)
+    seat.press("Pause")
+    expect(face_up(second)).to_have_count(0, timeout=8000)
+    seat.page.goto(f"{platform.url}/#/rounds/{seat.rounds[0]['id']}")
+    expect(seat.dialog).to_contain_text("Game in progress")
+    expect(seat.dialog).not_to_contain_text("The clock is running")
+    expect(face_up(seat.page)).to_have_count(0)
+
+
+def test_quitting_says_what_it_pays_and_what_it_would_forfeit(sit, platform):
+    player = platform.player()
+    round = player.start("grid21-prize").ok
+    while round["view"]["level"] < 2 or round["view"]["grid_number"] < 3 or is_short(round):
+        view = round["view"]
+        hands = solve(Rules(), tuple(view["grid"]))[len(view["found"]) :]
+        if hands and is_short(round):
+            round = player.act(round, "claim", cells=hands[0]).ok
+        else:
+            round = player.act(round, "next").ok
+        if round["status"] != "open":
+            round = player.start("grid21-prize").ok
+    seat = sit("grid21-prize", player)
+    seat.press("Continue", "Quit")
+    expect(seat.dialog).to_contain_text("It pays no prize. Level 2 has its points")
+    expect(seat.dialog).to_contain_text("Press End grid first to clear it, for a prize of 10.")
+    seat.press("Keep playing", "End grid")
+    expect(seat.figure("prize")).to_have_text("10")
+    seat.press("Quit")
+    expect(seat.dialog).to_contain_text("2 levels cleared. It pays 10.")
+    seat.press("Quit the round")
+    expect(seat.detail).to_contain_text("Prize 10")
+    seat.press("History")
+    row = seat.dialog.locator(".past-round").first
+    expect(row).to_contain_text(f"Staked 10 · {seat.rounds[0]['score']:,} points")
+    expect(row).to_contain_text("Stake back")
+
+
+def is_short(round):
+    return round["view"]["level_points"] < 100

@@ -130,3 +130,12 @@ def test_only_its_own_player_shares_a_round_and_only_once_it_is_over(platform):
     assert player.quit(round).ok
     assert platform.player().post(path).refusal == (404, "not_found")
     assert platform.client().post(path).refusal == (401, "unauthenticated")
+
+
+def test_a_strangers_replay_link_says_whose_it_is(open_page, sit, platform):
+    link = f"{platform.url}/#/rounds/{platform.player().play_one()['id']}"
+    player = sit(failures=[404])
+    player.settle()
+    player.page.goto(link)
+    for page in (open_page(link), player.page):
+        expect(page.get_by_role("alert")).to_contain_text("only for the player who played")

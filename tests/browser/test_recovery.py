@@ -5,7 +5,7 @@ import secrets
 
 from playwright.sync_api import expect
 
-from tests.browser.seat import CAMERA, cards
+from tests.browser.seat import CAMERA, MOVES, cards
 from tests.support.http import Player
 
 
@@ -42,7 +42,7 @@ def test_a_request_whose_reply_is_dropped_is_sent_again_and_paid_for_once(sit):
         route.abort()
 
     seat.page.route("**/v1/rounds", drop_reply, times=1)
-    seat.page.route("**/actions*", drop_reply, times=1)
+    seat.page.route(MOVES, drop_reply, times=1)
     seat.decks.append("8S 9H 8D 8C TS 3D")
     seat.deal("8S 9H 8D 8C TS 3D")
     seat.wait_for_turn()
@@ -139,3 +139,76 @@ def test_a_link_that_has_lapsed_does_not_fall_back_to_play_chips(open_page, plat
     page = open_page(f"{platform.url}/#token=lapsed", failures=[401])
     expect(page.get_by_role("heading")).to_have_text("You are signed out")
     assert "lapsed" not in page.url
+    expect(page.get_by_role("button")).to_have_count(0)
+    page.reload()
+    expect(page.get_by_role("heading")).to_have_text("You are signed out")
+    assert page.evaluate("localStorage['upcard.demo']") is None
+
+
+def test_a_deal_pressed_in_a_cut_is_not_staked_later_and_one_that_was_is_shown(sit):
+    seat = sit(failures=["ERR_FAILED"])
+    seat.settle()
+    with seat.offline(), seat.page.expect_event("requestfailed", lambda it: "/me" in it.url):
+        seat.press("Deal")
+    expect(seat.detail).to_have_text("The connection was lost, and no stake was taken.")
+    assert seat.rounds == []
+
+    seat.lose_reply("**/v1/rounds", times=3)
+    seat.decks += ["AS 9H KD 7C"] * 2
+    seat.deal("AS 9H KD 7C")
+    assert seat.result()["message"] == "Blackjack! 25"
+    seat.expect_balance(1015)
+
+
+def test_a_reload_in_the_dealers_turn_still_tells_the_result_once(sit):
+    seat = sit()
+    seat.deal("TS 9H QD 8C")
+    seat.wait_for_turn()
+    held = []
+    seat.page.route(MOVES, lambda route: held.append(route.fetch()))
+    seat.press("HOLD")
+    seat.until(lambda: held)
+    seat.page.reload()
+    assert seat.result()["message"] == "You win 20"
+    seat.page.reload()
+    seat.settle()
+    assert {frame["message"] for frame in seat.film} == {"Bet to deal"}
+
+
+def test_a_deposit_and_a_reopened_table_show_without_a_reload(sit, platform):
+    seat = sit()
+    seat.settle()
+    platform.deposit(seat.player, 5000)
+    seat.poll()
+    seat.expect_balance(1050)
+
+    def closed(route):
+        tables = route.fetch().json()["items"]
+        route.fulfill(json={"items": [{**each, "open": False, "open_in": []} for each in tables]})
+
+    for address, control in (
+("tables/classic", seat.button("Deal")), ("", seat.page.get_by_label("Play Classic"))):
+        seat.page.goto(f"{platform.url}/#/{address}")
+        seat.page.locator("#balance").wait_for()
+        seat.page.route("**/v1/tables", closed)
+        seat.page.reload()
+        expect(seat.page.get_by_text("closed").first).to_be_visible()
+        seat.page.unroute("**/v1/tables")
+        seat.until(lambda: seat.poll() or not seat.page.get_by_text("closed").count())
+        expect(control).to_be_enabled()
+
+
+def test_a_second_tab_takes_up_a_new_seed_and_keeps_it(sit, platform):
+    seat = sit()
+    seat.settle()
+    second = seat.page.context.new_page()
+    second.goto(platform.url)
+    second.get_by_role("button", name="Options").click()
+    seat.press("Options")
+    second.get_by_label("Your seed").fill("lucky")
+    expect(seat.page.get_by_label("Your seed")).to_have_value("lucky")
+    seat.press("Close", "Turbo")
+    expect(second.get_by_role("switch", name="Turbo")).to_be_checked()
+    seat.deal("AS 9H KD 7C")
+    seat.result()
+    assert seat.rounds[0]["fairness"]["client_seed"] == "lucky"

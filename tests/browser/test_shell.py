@@ -140,3 +140,8 @@ def test_the_developer_menu_simulates_a_million_rounds(sit):
     simulated, _, advertised = figures.all_inner_texts()[:3]
     # Six standard errors.
     assert abs(float(simulated.rstrip("%")) - float(advertised.rstrip("%"))) < 0.65
+
+
+def test_a_browser_that_is_too_old_is_told_so(open_page, platform):
+    page = open_page(platform.url, script="delete Intl.Segmenter")
+    expect(page.locator("body")).to_contain_text("This browser is too old", use_inner_text=True)

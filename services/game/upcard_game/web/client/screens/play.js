@@ -221,7 +221,8 @@ class Play {
   }
 
   #update() {
-    const { isIdle, round } = this.driver;
+    const { isBusy, isIdle, round } = this.driver;
+    this.stage.moves.setAttribute("aria-busy", String(isBusy));
     const isBetting = isIdle && this.#allowsBetting;
     if (isBetting && this.#ownBets) {
       this.betting.set(this.#ownBets);

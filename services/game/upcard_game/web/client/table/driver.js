@@ -49,8 +49,12 @@ export class Driver {
     this.#endedKey = `ended.${setup.player.player_id}.${setup.player.currency}.${setup.tableId}`;
   }
 
+  get isBusy() {
+    return this.#jobs > 0;
+  }
+
   get isIdle() {
-    return this.#jobs === 0 && this.round === null;
+    return !this.isBusy && this.round === null;
   }
 
   /**
