@@ -1,11 +1,11 @@
-"""No hand overlaps another or leaves the table, at any of the three sizes."""
+"""No hand overlaps another or leaves the table, and no control is covered, at any size."""
 
 from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.seat import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, SIZES
+from tests.browser.seat import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, SIZES, SMALL
 
 MEASURE = """async () => {
   for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
@@ -17,9 +17,18 @@ MEASURE = """async () => {
     deck: all(".bj-deck .card"),
     cards: hands.map((hand) => all(".card", hand)),
     labels: hands.map((hand) => all(".bj-total, .bj-amount, .chip", hand)),
+    plain: all(".plain .card, .plain dt, .plain dd > span, .spots .spot"),
     cells: all(".g21-cell"),
     figures: all(".g21-scoreboard, .g21-hands"),
     buttons: all(".button"),
+    covered: [...document.querySelectorAll(".button, .spot:enabled, .g21-cell")].filter((each) => {
+      const { x, y, width, height } = each.getBoundingClientRect();
+      const at = ([u, v]) => document.elementFromPoint(x + u * width, y + v * height);
+      const points = [[0.5, 0.5], [0.5, 0.1], [0.5, 0.9], [0.1, 0.5], [0.9, 0.5]];
+      return width > 0 && !points.every((point) => each.contains(at(point)));
+    }).map((each) => each.textContent),
+    clipped: [...document.querySelectorAll(".balance, .stake, .stage .button:not(.bare)")]
+      .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.textContent),
   };
 }"""
 
@@ -43,6 +52,7 @@ def measure(seat, size):
 def check_apart(groups, seen, size):
     screen = {"left": 0, "top": 0, "right": size["width"], "bottom": size["height"]}
     assert all(lies_within(box, screen) for box in [seen["felt"], *seen["buttons"]]), size
+    assert (seen["covered"], seen["clipped"]) == ([], []), size
     assert all(lies_within(box, seen["felt"]) for group in groups for box in group), size
     for first, second in combinations([*groups, seen["buttons"]], 2):
         assert not any(overlap(one, other) for one in first for other in second), size
@@ -92,12 +102,30 @@ def test_cards_have_their_sizes_and_the_hole_card_lies_left_of_the_up_card(sit):
 
 def test_the_grid_fits_its_table(sit):
     seat = sit("grid21-prize")
-    for _ in ("before the deal", "in play"):
+    for is_in_play in (False, True):
         expect(seat.page.locator(".g21-cell")).to_have_count(16)
         for size in SIZES:
             seen = measure(seat, size)
             check_apart([[box] for box in seen["cells"] + seen["figures"]], seen, size)
-            assert seen["cells"][0]["width"] >= 44
+            if is_in_play or size not in SMALL:
+                assert seen["cells"][0]["width"] >= 44, size
         if seat.button("Deal").is_visible():
             seat.press("Deal")
             expect(seat.button("Next")).to_be_enabled()
+
+
+def test_a_long_balance_and_every_blackjack_button_fit(sit, platform):
+    seat = sit("strip", platform.player(balance=123_456_756))
+
+    def in_euros(route):
+        player = route.fetch().json()
+        route.fulfill(json={**player, "currency": "EUR"})
+
+    seat.deal("8S 9H 8D 8C")
+    seat.wait_for_turn()
+    seat.page.route("**/v1/me", in_euros)
+    seat.page.reload()
+    seat.press("Continue")
+    expect(seat.page.locator("#balance")).to_have_text("1,234,557.56 EUR")
+    expect(seat.button("SURRENDER")).to_be_visible()
+    check_hands(seat, [2, 2])

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.seat import Seat
+from tests.browser.seat import MOVES, SIZES, Seat
+from tests.browser.test_layout import check_apart, measure
 from tests.support.platform import only_tables, running_platform
 
 ROOT = Path(__file__).parents[2]
-HILO = ROOT / "examples" / "hilo"
+EXAMPLES = [ROOT / "examples" / name for name in ("hilo", "baccarat")]
 CONFIG = f"""
 {only_tables("classic")}
 [tables.classic]
@@ -24,8 +25,10 @@ def with_hilo(browser, tmp_path_factory):
     record = site / "upcard_hilo-1.0.0.dist-info"
     record.mkdir()
     (record / "METADATA").write_text("Name: upcard-hilo\nVersion: 1.0.0\n")
-    (record / "entry_points.txt").write_text("[upcard.games]\nhilo = upcard_hilo.game:HiLo\n")
-    env = {"PYTHONPATH": os.pathsep.join([str(site), str(HILO)])}
+    (record / "entry_points.txt").write_text(
+        "[upcard.games]\nhilo = upcard_hilo.game:HiLo\nbaccarat = upcard_baccarat:Baccarat\n"
+    )
+    env = {"PYTHONPATH": os.pathsep.join(map(str, [site, *EXAMPLES]))}
     with running_platform(dev=False, config=CONFIG, env=env) as running:
         yield running
 
@@ -69,6 +72,57 @@ def test_the_plain_table_makes_a_form_for_an_actions_arguments(sit):
     seat.press("Claim")
     expect(seat.detail).to_have_text("Hand claimed")
     assert seat.rounds[0]["view"]["found"] == [[0, 1, 2]]
+
+
+def test_baccarat_takes_chips_on_spots_with_undo_clear_and_rebet(open_page, with_hilo, axe):
+    seat = Seat(open_page, with_hilo.url, with_hilo.player(), "baccarat")
+    amounts, hint = seat.page.locator(".spot-amount"), seat.page.locator(".hint")
+    expect(hint).to_have_text("Choose a chip, then tap a spot.")
+    expect(seat.button("Deal")).to_be_disabled()
+    seat.press("Chip of 500", "Banker", "Banker")
+    expect(hint).to_have_text("Banker takes at most 500.")
+    seat.press("Undo", "Chip of 25", "Banker", "Banker", "Clear")
+    expect(amounts).to_have_text(["", "", ""])
+    seat.press("Undo")
+    seat.page.keyboard.press("1")
+    seat.button("Tie").press("Enter")
+    expect(amounts).to_have_text(["", "50", "1"])
+    seat.double_tap("Deal")
+
+    (round,) = seat.rounds
+    assert round["bets"] == {"banker": 5000, "tie": 100}
+    results = {"player": ["−50", "−1"], "banker": ["+47.50", "−1"], "tie": ["Push", "+8"]}  # noqa: RUF001
+    expect(seat.page.locator(".spot-result")).to_have_text(results[round["view"]["winner"]])
+    totals = [str(round["view"][f"{side}_total"]) for side in ("player", "banker")]
+    assert sorted(seat.page.locator(".plain-total").all_inner_texts()) == sorted(totals)
+    assert axe(seat.page) == []
+    for size in SIZES:
+        seen = measure(seat, size)
+        check_apart([[box] for box in seen["plain"]], seen, size)
+
+    seat.page.reload()
+    seat.press("Clear", "Rebet")
+    expect(amounts).to_have_text(["", "50", "1"])
+    seat.press("Rules")
+    expect(seat.dialog.get_by_role("row", name="Tie")).to_contain_text("85.64%")
+
+
+def test_the_plain_table_takes_money_in_major_units(sit):
+    seat = sit("grid21", failures=[422])
+
+    def with_a_raise(route):
+        schema = {"properties": {"amount": {"type": "integer", "minimum": 50}}}
+        changed = {"script": None, "actions": {"claim": schema}}
+        route.fulfill(json={"items": [{**it, **changed} for it in route.fetch().json()["items"]]})
+
+    seat.settle()
+    seat.page.route("**/v1/tables", with_a_raise)
+    seat.page.reload()
+    seat.press("Start")
+    seat.page.get_by_label("Amount (CHIP)").fill("0.57")
+    with seat.page.expect_request(MOVES) as sent:
+        seat.press("Claim")
+    assert sent.value.post_data_json["args"] == {"amount": 57}
 
 
 def test_the_table_in_the_manual_plays_hilo(open_page, with_hilo):

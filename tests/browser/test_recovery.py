@@ -187,7 +187,9 @@ def test_a_deposit_and_a_reopened_table_show_without_a_reload(sit, platform):
         route.fulfill(json={"items": [{**each, "open": False, "open_in": []} for each in tables]})
 
     for address, control in (
-("tables/classic", seat.button("Deal")), ("", seat.page.get_by_label("Play Classic"))):
+        ("tables/classic", seat.button("Deal")),
+        ("", seat.page.get_by_label("Play Classic")),
+    ):
         seat.page.goto(f"{platform.url}/#/{address}")
         seat.page.locator("#balance").wait_for()
         seat.page.route("**/v1/tables", closed)

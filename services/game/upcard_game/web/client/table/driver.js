@@ -182,13 +182,12 @@ export class Driver {
   async #recover(problem) {
     if (problem.code === "unauthenticated") throw problem;
     const [player, latest] = await this.#read();
-    if (this.#isNews(latest)) {
-      const round = await this.#load(latest.id);
-      // After silence, the new round is the one that was asked for.
-      return problem.retryable && problem.code !== "rate_limited" ? round : null;
-    }
     this.#setup.onPlayer(player);
-    return problem;
+    if (!this.#isNews(latest)) return problem;
+    const round = await this.#load(latest.id);
+    if (problem.code === "rate_limited") return problem;
+    // After silence, the new round is the one that was asked for.
+    return problem.retryable ? round : null;
   }
 
   /**
@@ -243,19 +242,21 @@ export class Driver {
   }
 
   /** @param {Round} round */
-  #confirmed(round) {
+  async #confirmed(round) {
     if (round.status === "pending")
       this.#setup.say("Waiting…", "The wallet is confirming a stake.");
-    return pollWhile(round, "pending", this.#signal);
+    const known = await pollWhile(round, "pending", this.#signal);
+    // With no cards, it is settling only until its stake has been returned.
+    return known.view ? known : pollWhile(known, "settling", this.#signal);
   }
 
   /** What follows once a step is on the table. @param {Round} shown */
   async #rest(shown) {
-    const { balance, view, say, onResult, onChange } = this.#setup;
+    const { view, say, onResult, onChange } = this.#setup;
     if (shown.status === "settling") say("Settling…", "The wallet is confirming this round.");
     const round = await pollWhile(shown, "settling", this.#signal);
-    // With none, nothing has moved, unless a payout has and the wallet has not said to what.
-    if (round.balance !== null || round.payout) balance.set(round.balance);
+    if (round.status === "void") return this.#void(round);
+    if (round.balance !== null || round.payout) await this.#showBalance(round);
     if (round.status === "open") return round;
     this.#end(round);
     onResult(round);
@@ -264,10 +265,16 @@ export class Driver {
     return round;
   }
 
+  /** A round that was read, not played, may not carry it. @param {Round} round */
+  async #showBalance({ balance }) {
+    const signal = this.#signal;
+    this.#setup.balance.set(balance ?? (await call("GET", "/v1/me", { signal })).balance);
+  }
+
   /** @param {Round} round */
-  #void(round) {
+  async #void(round) {
+    await this.#showBalance(round);
     this.#end(round);
-    this.#setup.balance.set(round.balance);
     this.#setup.view().idle();
     this.#setup.say("Round cancelled", "Anything that it took has been returned.");
     return null;

@@ -53,7 +53,7 @@ function betsList(table, money) {
   const kinds = new Map();
   for (const { title, limits, rtp } of spotsOf(table, money.currency)) {
     const cells = [
-      title.replace(/\s*\d+(?=\s|$)/, ""),
+      title.replace(/\s\d+(?=\s|$)/, ""),
       stakeRange(limits, table, money),
       returnWords(rtp),
     ];

@@ -6,6 +6,8 @@ import { el } from "../kit/dom.js";
 import { humanize } from "../kit/words.js";
 import { argumentsForm, MONEY_NAME } from "./arguments.js";
 
+const CARD_MS = 400;
+
 /**
  * @param {Host} host
  * @returns {TableView}
@@ -53,9 +55,16 @@ export function createTable(host) {
       host.say(host.limits.max > 0 ? "Bet to deal" : "Ready when you are");
     },
     show,
-    animate(frame) {
+    async animate(frame) {
+      sheet.replaceChildren(draw(frame.view, host.money));
+      const dealt = holdBack(frame.events, sheet);
+      if (dealt.length > 0) host.say("Dealing…");
+      for (const card of dealt) {
+        card.classList.remove("undealt");
+        await host.pace.motion(CARD_MS);
+      }
       show(frame);
-      return host.pace.motion(400);
+      if (dealt.length === 0) await host.pace.motion(CARD_MS);
     },
     offer(round) {
       if (!round)
@@ -77,6 +86,22 @@ export function createTable(host) {
       host.say(text, details.filter(Boolean).join(" · "), net > 0 ? "win" : "plain");
     },
   };
+}
+
+/**
+ * Hides the cards that these events deal, and the figures that would give them away.
+ * @param {Frame["events"]} events
+ * @param {HTMLElement} sheet
+ * @returns {Element[]} The cards, in dealing order.
+ */
+function holdBack(events, sheet) {
+  const dealt = events.flatMap(({ card }) => {
+    const found = isCard(card) ? sheet.querySelector(`[data-card="${card}"]:not(.undealt)`) : null;
+    found?.classList.add("undealt");
+    return found ?? [];
+  });
+  sheet.firstElementChild?.classList.toggle("dealing", dealt.length > 0);
+  return dealt;
 }
 
 /**
@@ -103,22 +128,31 @@ function draw(value, money) {
   }
   if (Array.isArray(value) && value.length > 0)
     return el("div", { class: "plain-list" }, ...value.map((each) => draw(each, money)));
-  if (value && typeof value === "object" && !Array.isArray(value)) {
-    const parts = Object.entries(value).map(([name, part]) =>
-      el(
-        "div",
-        {},
-        el("dt", {}, humanize(name)),
-        el(
-          "dd",
-          {},
-          MONEY_NAME.test(name) && Number.isInteger(part) ? money(part) : draw(part, money),
-        ),
-      ),
-    );
-    return el("dl", {}, ...parts);
-  }
+  if (value && typeof value === "object" && !Array.isArray(value)) return drawFields(value, money);
   return el("span", {}, words(value));
+}
+
+/**
+ * A field `NAME_total` goes beside the name of the cards that it adds up.
+ * @param {Record<string, any>} fields
+ * @param {Money} money
+ */
+function drawFields(fields, money) {
+  const isTotal = (/** @type {string} */ name) =>
+    name.endsWith("_total") && Array.isArray(fields[name.slice(0, -6)]);
+  const parts = Object.entries(fields).map(([name, part]) => {
+    const total = `${name}_total`;
+    const isMoney = MONEY_NAME.test(name) && Number.isInteger(part);
+    const badge =
+      total in fields &&
+      isTotal(total) &&
+      el("span", { class: "plain-total" }, words(fields[total]));
+    const drawn = isMoney ? el("span", {}, money(part)) : draw(part, money);
+    return (
+      !isTotal(name) && el("div", {}, el("dt", {}, humanize(name), " ", badge), el("dd", {}, drawn))
+    );
+  });
+  return el("dl", {}, ...parts);
 }
 
 /** @param {(string | null)[]} codes A null is a card that lies face down. */
@@ -130,5 +164,5 @@ function cardRow(codes) {
 function words(value) {
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (typeof value === "number") return value.toLocaleString("en");
-  return typeof value === "string" ? value : "—";
+  return typeof value === "string" ? value.replace(/^[a-z_]+$/, humanize) : "—";
 }
