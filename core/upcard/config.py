@@ -19,7 +19,7 @@ from upcard.text import decode
 CURRENCY_CODE = re.compile(r"[A-Z][A-Z0-9]{1,11}")
 _PROFILE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 _PLAY_CURRENCY_ENTRY = {"decimals": 2, "wallet": "upcard"}
-_LONGEST_LINEAGE = 32
+_MOST_ANCESTORS = 32
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _build(data: JsonObject, plugins: Plugins) -> Config:
     }
     tables = {
         table.id: table
-        for table in _Lineage(entries, plugins).tables()
+        for table in _TableResolver(entries, plugins).tables()
         if table.game.id not in games_off and entries.get(table.id, {}).get("enabled", True)
     }
     for table_id in entries.keys() & tables.keys():
@@ -135,7 +135,7 @@ def _games_off(section: JsonObject, plugins: Plugins) -> set[str]:
     }
 
 
-class _Lineage:
+class _TableResolver:
     """Follows `extends`. An entry with a default table's id changes that table."""
 
     def __init__(self, entries: dict[str, JsonObject], plugins: Plugins) -> None:
@@ -156,8 +156,8 @@ class _Lineage:
         if table_id not in self._entries:
             return self._defaults[table_id]
         path, entry = f"tables.{table_id}", self._entries[table_id]
-        if table_id in children or len(children) > _LONGEST_LINEAGE:
-            raise BadInput(f"{path}.extends: a loop, or over {_LONGEST_LINEAGE} tables deep")
+        if table_id in children or len(children) > _MOST_ANCESTORS:
+            raise BadInput(f"{path}.extends: a loop, or over {_MOST_ANCESTORS} tables deep")
         if entry.get("game", "").lower() in self._plugins.faults:
             return None
         parent = self._defaults.get(table_id)

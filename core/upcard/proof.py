@@ -142,7 +142,7 @@ def _decoded(raw: msgspec.Raw) -> Any:
 def _replay(
     proof: Proof, game: AnyGame, rules: Any, shoes: list[Shoe]
 ) -> Iterator[tuple[ProvenRound, ProvenStep, Played]]:
-    open_stream = partial(_WatchedStream, _Watcher(Counter(DECK * proof.decks), shoes))
+    open_stream = partial(_LoggingStream, _ShoeLog(Counter(DECK * proof.decks), shoes))
     carry, words_used = None, 0
     for place, claimed in enumerate([*proof.earlier_rounds, proof]):
         if place and carry is None:
@@ -231,7 +231,7 @@ def _name(claimed: ProvenRound, step: ProvenStep) -> str:
 
 
 @dataclass
-class _Watcher:
+class _ShoeLog:
     """Notes each card, and each time that the game turns to another shoe."""
 
     fresh: Counter[Card]
@@ -239,16 +239,16 @@ class _Watcher:
     left: list[Card] | None = None
 
 
-class _WatchedStream(FairStream):
-    def __init__(self, watcher: _Watcher, *arguments: Any) -> None:
+class _LoggingStream(FairStream):
+    def __init__(self, log: _ShoeLog, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._watcher = watcher
+        self._log = log
 
     def deal(self, shoe: list[Card]) -> Card:
-        watcher = self._watcher
-        if shoe != watcher.left:
-            watcher.shoes.append(Shoe(list((watcher.fresh - Counter(shoe)).elements()), []))
+        log = self._log
+        if shoe != log.left:
+            log.shoes.append(Shoe(list((log.fresh - Counter(shoe)).elements()), []))
         card = super().deal(shoe)
-        watcher.shoes[-1].cards.append(card)
-        watcher.left = list(shoe)
+        log.shoes[-1].cards.append(card)
+        log.left = list(shoe)
         return card

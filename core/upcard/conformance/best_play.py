@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 
 from upcard.analysis import Strategy, StrategySpec
 from upcard.conformance.breach import Breach, at
-from upcard.conformance.probe import Probe, crashes_as
+from upcard.conformance.checked_game import CheckedGame, crashes_as
 from upcard.conformance.simulators import load_strategy, play_round
 from upcard.contract import on_first_spot
 from upcard.moves import JsonObject, Move, Offers
@@ -18,7 +18,7 @@ from upcard.stream import SeededStream
 
 # Large enough that rounding does not show.
 _STAKE = 1_000_000
-_STEPS_PER_CHUNK = 100
+_STEPS_PER_CHUNK = 250
 _STANDARD_ERRORS = 5
 _EXACT_TOLERANCE = 1e-5
 # A prize that was never met in n rounds may still come about this many times in n.
@@ -33,18 +33,18 @@ class _Return:
     """None if it is exact."""
 
 
-def check_best_play(probe: Probe, seed: str, steps: int) -> None:
-    game, name = probe.game, probe.game.best_strategy
+def check_best_play(checked: CheckedGame, seed: str, steps: int) -> None:
+    game, name = checked.game, checked.game.best_strategy
     if name is None or not game.actions:
         return
-    chunk_rounds = probe.call("chunk_rounds", StrategySpec(name))
-    sampler = _Sampler(probe, seed, max(2, chunk_rounds * steps // _STEPS_PER_CHUNK))
-    best, strategy = sampler.named(name), load_strategy(probe, name)
-    most = probe.call("max_payout", _STAKE) / _STAKE
+    chunk_rounds = checked.call("chunk_rounds", StrategySpec(name))
+    sampler = _Sampler(checked, seed, max(2, chunk_rounds * steps // _STEPS_PER_CHUNK))
+    best, strategy = sampler.named(name), load_strategy(checked, name)
+    most = checked.call("max_payout", _STAKE) / _STAKE
     ceiling = best.mean + _EXACT_TOLERANCE + _PRIZES_MISSED * most / (best.rounds or math.inf)
 
     def require_no_better(rival: str, found: _Return, fix: str) -> None:
-        probe.checked["best_play"] += 1
+        checked.cases["best_play"] += 1
         if found.mean > ceiling + _STANDARD_ERRORS * math.hypot(found.error, best.error):
             problem = f"{rival} returns {found.mean:.2%}, but {name} only {best.mean:.2%}"
             raise Breach("best_play", problem, fix)
@@ -70,23 +70,25 @@ def _quitting(strategy: Strategy, moves: int) -> Strategy:
 
 @dataclass(frozen=True, slots=True)
 class _Sampler:
-    probe: Probe
+    checked: CheckedGame
     seed: str
     rounds: int
 
     def named(self, name: str) -> _Return:
-        game, rules = self.probe.game, self.probe.rules
+        game, rules = self.checked.game, self.checked.rules
         with at(f"strategy {name}"):
             with crashes_as("strategies", "exact"):
                 exact = game.exact_spot(rules, StrategySpec(name), game.spots(rules)[0].id)
             if exact is not None:
                 return _Return(exact.rtp)
-            strategy = load_strategy(self.probe, name)
+            strategy = load_strategy(self.checked, name)
             return self.played(lambda: strategy)
 
     def played(self, strategy_for_a_round: Callable[[], Strategy]) -> _Return:
-        probe, stream = self.probe, SeededStream(self.seed)
-        bets = on_first_spot(probe.game, probe.rules, _STAKE)
-        ends = (play_round(probe, strategy_for_a_round(), bets, stream) for _ in range(self.rounds))
+        checked, stream = self.checked, SeededStream(self.seed)
+        bets = on_first_spot(checked.game, checked.rules, _STAKE)
+        ends = (
+            play_round(checked, strategy_for_a_round(), bets, stream) for _ in range(self.rounds)
+        )
         returns = [1 + (result.payout - staked) / _STAKE for staked, result in ends]
         return _Return(fmean(returns), stdev(returns) / math.sqrt(self.rounds), self.rounds)

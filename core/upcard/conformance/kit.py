@@ -9,10 +9,10 @@ from typing import Any
 from upcard.conformance import actions, hidden, steps
 from upcard.conformance.best_play import check_best_play
 from upcard.conformance.breach import Breach, at
-from upcard.conformance.play import Moment, RandomPlayer, wait_ms
-from upcard.conformance.probe import Probe, crashes_as
+from upcard.conformance.checked_game import CheckedGame, crashes_as
+from upcard.conformance.play import PlayedStep, RandomPlayer, wait_ms
+from upcard.conformance.recording import seeded
 from upcard.conformance.simulators import check_simulators, load_strategy
-from upcard.conformance.tape import seeded
 from upcard.conformance.upgrades import check_upgrades
 from upcard.contract import AnyGame
 from upcard.discovery import checked_tables, discover
@@ -72,9 +72,9 @@ def check_game(
         for table in chosen:
             with at(f"table {table.id}"):
                 _check_table(
-                    Probe(game, table.typed_rules, report.checked), table, seed, steps, report
+                    CheckedGame(game, table.typed_rules, report.checked), table, seed, steps, report
                 )
-        check_upgrades(Probe(game, own_tables[0].typed_rules, report.checked))
+        check_upgrades(CheckedGame(game, own_tables[0].typed_rules, report.checked))
     return report
 
 
@@ -94,39 +94,41 @@ def _check_declarations(game: AnyGame) -> list[Table]:
         return checked_tables(game)
 
 
-def _check_table(probe: Probe, table: Table, seed: int, step_count: int, report: Report) -> None:
-    name = probe.game.default_strategy or probe.game.best_strategy
-    leader = load_strategy(probe, name) if name else None
-    for moment in islice(RandomPlayer(probe, table, seed, leader).moments(), step_count):
-        report.played[moment.move.action] += 1
-        with at(moment.place):
-            _check_step(probe, moment)
-    check_simulators(probe, f"{seed}:{table.id}", step_count)
+def _check_table(
+    checked: CheckedGame, table: Table, seed: int, step_count: int, report: Report
+) -> None:
+    name = checked.game.default_strategy or checked.game.best_strategy
+    strategy = load_strategy(checked, name) if name else None
+    for played in islice(RandomPlayer(checked, table, seed, strategy).steps(), step_count):
+        report.played[played.move.action] += 1
+        with at(played.place):
+            _check_step(checked, played)
+    check_simulators(checked, f"{seed}:{table.id}", step_count)
     if not table.is_free:
-        check_best_play(probe, f"{seed}:{table.id}", step_count)
+        check_best_play(checked, f"{seed}:{table.id}", step_count)
 
 
-def _check_step(probe: Probe, moment: Moment) -> None:
-    step = moment.step
-    steps.check_storage(probe, step.state)
-    steps.check_repeatable(probe, moment)
-    steps.check_money(probe, moment.bets, moment.staked, step.result)
-    steps.check_events(probe, step)
-    steps.check_view(probe, step.state, moment.now_ms)
-    hidden.check_hidden_in_view(probe, moment, moment.now_ms)
-    hidden.check_hidden_in_events(probe, moment)
+def _check_step(checked: CheckedGame, played: PlayedStep) -> None:
+    step = played.step
+    steps.check_storage(checked, step.state)
+    steps.check_repeatable(checked, played)
+    steps.check_money(checked, played.bets, played.staked, step.result)
+    steps.check_events(checked, step)
+    steps.check_view(checked, step.state, played.now_ms)
+    hidden.check_hidden_in_view(checked, played, played.now_ms)
+    hidden.check_hidden_in_events(checked, played)
     if step.result is None:
-        _check_while_open(probe, moment)
+        _check_while_open(checked, played)
 
 
-def _check_while_open(probe: Probe, moment: Moment) -> None:
+def _check_while_open(checked: CheckedGame, played: PlayedStep) -> None:
     """With a clock, what is shown and allowed changes between steps."""
-    waited_ms = wait_ms(seeded(f"{moment.seed}:wait"))
-    now_ms = moment.now_ms + waited_ms
+    waited_ms = wait_ms(seeded(f"{played.seed}:wait"))
+    now_ms = played.now_ms + waited_ms
     with at(f"{waited_ms} ms later"):
-        steps.check_view(probe, moment.step.state, now_ms)
-        hidden.check_hidden_in_view(probe, moment, now_ms)
-        actions.check_actions(probe, moment, now_ms)
-        actions.check_finish(probe, moment, now_ms)
+        steps.check_view(checked, played.step.state, now_ms)
+        hidden.check_hidden_in_view(checked, played, now_ms)
+        actions.check_actions(checked, played, now_ms)
+        actions.check_finish(checked, played, now_ms)
     with at("a day later"):
-        actions.check_finish(probe, moment, moment.now_ms + 1000 * DEFAULT_TIMEOUT_SECONDS)
+        actions.check_finish(checked, played, played.now_ms + 1000 * DEFAULT_TIMEOUT_SECONDS)

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from upcard.analysis import Strategy
 from upcard.conformance.breach import Breach, at
-from upcard.conformance.probe import Probe, as_json, crashes_as
-from upcard.conformance.tape import Draw, Tape, seeded
+from upcard.conformance.checked_game import CheckedGame, as_json, crashes_as
+from upcard.conformance.recording import Draw, RecordingStream, seeded
 from upcard.contract import Bets, Step, Turn
 from upcard.errors import BadInput, IllegalMove
 from upcard.moves import Json, Move
@@ -28,7 +28,7 @@ ItemT = TypeVar("ItemT")
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class PlayedStep:
     """One step of a round."""
 
     seed: str
@@ -57,23 +57,23 @@ def wait_ms(chance: Stream) -> int:
     return chance.below(pick(_LONGEST_WAITS_MS, chance))
 
 
-def sample_move(probe: Probe, state: Any, action: str, chance: Stream) -> Move | None:
+def sample_move(checked: CheckedGame, state: Any, action: str, chance: Stream) -> Move | None:
     """The action with the game's sample arguments, read as a player's would be."""
-    args = probe.call("sample_args", state, action, chance)
+    args = checked.call("sample_args", state, action, chance)
     if args is None:
         return None
     try:
         with_json_args = as_json(args, "actions", "sample_args")
-        return read_move(probe.game, action, with_json_args)
+        return read_move(checked.game, action, with_json_args)
     except (BadInput, IllegalMove) as error:
         problem = f"the sample arguments for {action} are not valid: {error}"
         fix = "Declare the action in actions, and make sample_args fit its schema."
         raise Breach("actions", problem, fix) from error
 
 
-def play_listed(probe: Probe, state: Any, move: Move, turn: Turn) -> Step[Any]:
+def play_listed(checked: CheckedGame, state: Any, move: Move, turn: Turn) -> Step[Any]:
     try:
-        return probe.step(state, move, {}, turn)
+        return checked.step(state, move, {}, turn)
     except IllegalMove as refusal:
         problem = f"{move.action} is listed, but act refused it with {move.args}: {refusal.detail}"
         fix = "Refuse an action in cost, not in act; and give sample_args that act accepts."
@@ -81,40 +81,46 @@ def play_listed(probe: Probe, state: Any, move: Move, turn: Turn) -> Step[Any]:
 
 
 class RandomPlayer:
-    """Chance alone seldom gets far in a game of skill, so a strategy leads some rounds."""
+    """Chance alone seldom gets far in a game of skill, so a strategy plays some rounds."""
 
-    def __init__(self, probe: Probe, table: Table, seed: int, leader: Strategy | None) -> None:
-        self._probe = probe
+    def __init__(
+        self, checked: CheckedGame, table: Table, seed: int, strategy: Strategy | None
+    ) -> None:
+        self._checked = checked
         self._table = table
         self._seed = f"{seed}:{table.id}"
         self._chance = seeded(self._seed)
-        self._leader = leader
-        self._is_led = False
-        self._steps: Counter[bool] = Counter()
-        """By whether they were led. Led rounds can be long, and must not crowd out the rest."""
+        self._strategy = strategy
+        self._follows_strategy = False
+        self._step_counts: Counter[bool] = Counter()
+        """By whether the strategy played them. Its rounds can be long, and must not take all."""
 
-    def moments(self) -> Iterator[Moment]:
+    def steps(self) -> Iterator[PlayedStep]:
         """Round after round, without end."""
         carry: Json = None
         for round_number in count(1):
-            self._is_led = 2 * self._steps[True] + _FIRST_RANDOM_STEPS < self._steps[False]
+            self._follows_strategy = (
+                2 * self._step_counts[True] + _FIRST_RANDOM_STEPS < self._step_counts[False]
+            )
             with at(f"round {round_number}, step 0 ({START})"):
-                moment = self._start(round_number, carry)
-            yield moment
-            while (result := moment.step.result) is None:
-                with at(f"round {round_number}, step {moment.step_number + 1}"):
-                    moment = self._go_on(moment)
-                yield moment
-            self._steps[self._is_led] += moment.step_number + 1
+                played = self._start(round_number, carry)
+            yield played
+            while (result := played.step.result) is None:
+                with at(f"round {round_number}, step {played.step_number + 1}"):
+                    played = self._go_on(played)
+                yield played
+            self._step_counts[self._follows_strategy] += played.step_number + 1
             carry = as_json(result.carry, "storage", "the carry")
 
-    def _start(self, round_number: int, carry: Json) -> Moment:
+    def _start(self, round_number: int, carry: Json) -> PlayedStep:
         bets = self._bets()
         stake = sum(bets.values())
         seed, move, now_ms = f"{self._seed}:{round_number}:0", Move(START), FIRST_NOW_MS
-        tape = Tape(seed)
-        step = self._probe.step(carry, move, bets, Turn(now_ms, tape))
-        return Moment(seed, round_number, 0, bets, carry, move, now_ms, stake, tape.draws, step)
+        stream = RecordingStream(seed)
+        step = self._checked.step(carry, move, bets, Turn(now_ms, stream))
+        return PlayedStep(
+            seed, round_number, 0, bets, carry, move, now_ms, stake, stream.draws, step
+        )
 
     def _bets(self) -> Bets:
         """One main spot for certain, and each of the others half the time."""
@@ -132,12 +138,12 @@ class RandomPlayer:
         between = limits.min + self._chance.below(min(limits.max - limits.min + 1, 2**32))
         return pick((limits.min, between, between, limits.max), self._chance)
 
-    def _go_on(self, last: Moment) -> Moment:
+    def _go_on(self, last: PlayedStep) -> PlayedStep:
         state, step_number = last.step.state, last.step_number + 1
-        move = self._led_move(last)
+        move = self._strategy_move(last)
         now_ms = last.now_ms + (move.wait_ms if move else wait_ms(self._chance))
-        deadline_ms = self._probe.call("deadline_ms", state)
-        offers = self._probe.call("offers", state, now_ms)
+        deadline_ms = self._checked.call("deadline_ms", state)
+        offers = self._checked.call("offers", state, now_ms)
         if deadline_ms is not None and now_ms >= deadline_ms:
             move = Move(TIMEOUT)
         elif step_number >= _LONGEST_ROUND_STEPS:
@@ -145,25 +151,29 @@ class RandomPlayer:
         elif move is None or move.action not in offers:
             move = self._random_move(state, list(offers))
         seed = f"{self._seed}:{last.round_number}:{step_number}"
-        tape = Tape(seed)
-        step = play_listed(self._probe, state, move, Turn(now_ms, tape))
+        stream = RecordingStream(seed)
+        step = play_listed(self._checked, state, move, Turn(now_ms, stream))
         staked = last.staked + offers.get(move.action, 0)
         moved = replace(last, before=state, move=move, now_ms=now_ms, staked=staked, step=step)
-        return replace(moved, seed=seed, step_number=step_number, draws=tape.draws)
+        return replace(moved, seed=seed, step_number=step_number, draws=stream.draws)
 
-    def _led_move(self, last: Moment) -> Move | None:
-        if self._leader is None or not self._is_led or not self._chance.below(_ONE_SLIP_IN):
+    def _strategy_move(self, last: PlayedStep) -> Move | None:
+        if (
+            self._strategy is None
+            or not self._follows_strategy
+            or not self._chance.below(_ONE_SLIP_IN)
+        ):
             return None
         state = last.step.state
         view, offers = (
-            self._probe.view(state, last.now_ms),
-            self._probe.call("offers", state, last.now_ms),
+            self._checked.view(state, last.now_ms),
+            self._checked.call("offers", state, last.now_ms),
         )
         with crashes_as("strategies", "the strategy"):
-            return self._leader(view, offers) if offers else None
+            return self._strategy(view, offers) if offers else None
 
     def _random_move(self, state: Any, actions: list[str]) -> Move:
-        moves = [sample_move(self._probe, state, action, self._chance) for action in actions]
+        moves = [sample_move(self._checked, state, action, self._chance) for action in actions]
         playable = [move for move in moves if move is not None]
         quits = not playable or not self._chance.below(_ONE_QUIT_IN)
         return Move(QUIT) if quits else pick(playable, self._chance)

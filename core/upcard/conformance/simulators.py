@@ -6,10 +6,10 @@ from itertools import count
 from upcard.analysis import Kernel, Money, Strategy, StrategySpec
 from upcard.cards import Card
 from upcard.conformance.breach import Breach, at, difference
+from upcard.conformance.checked_game import CheckedGame, crashes_as
 from upcard.conformance.play import pick
-from upcard.conformance.probe import Probe, crashes_as
+from upcard.conformance.recording import RecordingStream, seeded
 from upcard.conformance.steps import check_money
-from upcard.conformance.tape import Tape, seeded
 from upcard.contract import AnyGame, Bets, Result
 from upcard.errors import PluginFault
 from upcard.moves import JsonObject, Move, Offers
@@ -28,13 +28,15 @@ def _strategy_names(game: AnyGame, seed: str) -> list[str]:
     return list(dict.fromkeys(filter(None, named)))
 
 
-def load_strategy(probe: Probe, name: str) -> Strategy:
+def load_strategy(checked: CheckedGame, name: str) -> Strategy:
     with crashes_as("strategies", f"strategy({name!r})"):
-        return probe.game.strategy(probe.rules, StrategySpec(name))
+        return checked.game.strategy(checked.rules, StrategySpec(name))
 
 
-def play_round(probe: Probe, strategy: Strategy, bets: Bets, stream: Stream) -> tuple[int, Result]:
-    player = EnginePlayer(probe.game, probe.rules, strategy, sum(bets.values()), 1, bets)
+def play_round(
+    checked: CheckedGame, strategy: Strategy, bets: Bets, stream: Stream
+) -> tuple[int, Result]:
+    player = EnginePlayer(checked.game, checked.rules, strategy, sum(bets.values()), 1, bets)
     with crashes_as("strategies", "the strategy"):
         try:
             return player.play_round(stream)
@@ -43,22 +45,22 @@ def play_round(probe: Probe, strategy: Strategy, bets: Bets, stream: Stream) -> 
             raise Breach("strategies", str(fault), fix) from fault
 
 
-def check_simulators(probe: Probe, seed: str, steps: int) -> None:
-    bets = {spot.id: _STAKE + 2 * place for place, spot in enumerate(probe.call("spots"))}
-    for name in _strategy_names(probe.game, seed):
+def check_simulators(checked: CheckedGame, seed: str, steps: int) -> None:
+    bets = {spot.id: _STAKE + 2 * place for place, spot in enumerate(checked.call("spots"))}
+    for name in _strategy_names(checked.game, seed):
         with at(f"strategy {name}"):
-            strategy = load_strategy(probe, name)
+            strategy = load_strategy(checked, name)
             with crashes_as("kernel", "kernel"):
-                kernel = probe.game.kernel_bets(probe.rules, StrategySpec(name), bets)
-            for cards, money in _engine_rounds(probe, strategy, bets, f"{seed}:{name}", steps):
+                kernel = checked.game.kernel_bets(checked.rules, StrategySpec(name), bets)
+            for cards, money in _engine_rounds(checked, strategy, bets, f"{seed}:{name}", steps):
                 if kernel is not None:
-                    _compare(probe, kernel, cards, money)
+                    _compare(checked, kernel, cards, money)
             if kernel is not None:
                 _check_tallies(kernel)
 
 
 def _engine_rounds(
-    probe: Probe, strategy: Strategy, bets: Bets, seed: str, steps: int
+    checked: CheckedGame, strategy: Strategy, bets: Bets, seed: str, steps: int
 ) -> Iterator[tuple[list[Card], Money]]:
     """Each round's cards in dealing order, then those left in its shoe; and how it ended."""
     taken = count()
@@ -68,16 +70,16 @@ def _engine_rounds(
         return strategy(view, offers)
 
     while (step_number := next(taken)) < steps:
-        probe.checked["strategies"] += 1
-        tape = Tape(f"{seed}:{step_number}")
-        staked, result = play_round(probe, counting, bets, tape)
-        check_money(probe, bets, staked, result)
-        dealt = [draw for draw in tape.draws if isinstance(draw, str)]
-        yield dealt + tape.last_shoe, Money(staked, result.payout, result.rake)
+        checked.cases["strategies"] += 1
+        stream = RecordingStream(f"{seed}:{step_number}")
+        staked, result = play_round(checked, counting, bets, stream)
+        check_money(checked, bets, staked, result)
+        dealt = [draw for draw in stream.draws if isinstance(draw, str)]
+        yield dealt + stream.last_shoe, Money(staked, result.payout, result.rake)
 
 
-def _compare(probe: Probe, kernel: Kernel, cards: list[Card], money: Money) -> None:
-    probe.checked["kernel"] += 1
+def _compare(checked: CheckedGame, kernel: Kernel, cards: list[Card], money: Money) -> None:
+    checked.cases["kernel"] += 1
     with crashes_as("kernel", "Kernel.play"):
         fast = kernel.play(cards)
     if fast != money:

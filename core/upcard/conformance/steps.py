@@ -7,9 +7,9 @@ import msgspec
 from marshmallow import Schema
 
 from upcard.conformance.breach import Breach, brief, difference
-from upcard.conformance.play import Moment
-from upcard.conformance.probe import Probe, as_json, crashes_as
-from upcard.conformance.tape import Tape
+from upcard.conformance.checked_game import CheckedGame, as_json, crashes_as
+from upcard.conformance.play import PlayedStep
+from upcard.conformance.recording import RecordingStream
 from upcard.contract import Bets, Result, Step, Turn
 from upcard.errors import IllegalMove, PluginFault
 from upcard.fields import explain
@@ -22,11 +22,11 @@ _NO_OTHER_CHANCE = (
 )
 
 
-def check_storage(probe: Probe, state: Any) -> None:
-    probe.checked["storage"] += 1
+def check_storage(checked: CheckedGame, state: Any) -> None:
+    checked.cases["storage"] += 1
     fix = "Make the state a dataclass in which every field holds exactly its declared type."
     try:
-        loaded = msgspec.convert(as_json(state, "storage", "the state"), probe.game.state_type)
+        loaded = msgspec.convert(as_json(state, "storage", "the state"), checked.game.state_type)
     except (TypeError, msgspec.ValidationError) as error:
         raise Breach("storage", f"the stored state cannot be loaded: {error}", fix) from error
     if loaded != state:
@@ -34,45 +34,45 @@ def check_storage(probe: Probe, state: Any) -> None:
         raise Breach("storage", f"storing and loading changed it: {problem}", fix)
 
 
-def check_repeatable(probe: Probe, moment: Moment) -> None:
-    probe.checked["repeatable"] += 1
-    turn = Turn(moment.now_ms, Tape(moment.seed))
+def check_repeatable(checked: CheckedGame, played: PlayedStep) -> None:
+    checked.cases["repeatable"] += 1
+    turn = Turn(played.now_ms, RecordingStream(played.seed))
     try:
-        again = probe.step(moment.before, moment.move, moment.bets, turn)
+        again = checked.step(played.before, played.move, played.bets, turn)
     except IllegalMove as refusal:
         problem = f"the same step was accepted, then refused: {refusal.detail}"
         raise Breach("repeatable", problem, _NO_OTHER_CHANCE) from refusal
     first, second = (
-        _opened(step) | {"view": probe.view(step.state, moment.now_ms)}
-        for step in (moment.step, again)
+        _opened(step) | {"view": checked.view(step.state, played.now_ms)}
+        for step in (played.step, again)
     )
     if first != second:
         problem = f"the same step, played twice, differed: {difference(first, second, 'step')}"
         raise Breach("repeatable", problem, _NO_OTHER_CHANCE)
 
 
-def check_view(probe: Probe, state: Any, now_ms: int) -> None:
-    view = probe.view(state, now_ms)
-    _check_shape(probe, "view", probe.game.view_schema, view)
+def check_view(checked: CheckedGame, state: Any, now_ms: int) -> None:
+    view = checked.view(state, now_ms)
+    _check_shape(checked, "view", checked.game.view_schema, view)
     with crashes_as("no_crash", "describe"):
-        probe.game.describe(view).encode()
+        checked.game.describe(view).encode()
 
 
-def check_events(probe: Probe, step: Step[Any]) -> None:
+def check_events(checked: CheckedGame, step: Step[Any]) -> None:
     for event in as_json(step.events, "schemas", "an event"):
-        _check_shape(probe, "event", probe.game.event_schema, event)
+        _check_shape(checked, "event", checked.game.event_schema, event)
         if not isinstance(event.get("type"), str):
             raise Breach("schemas", f"{brief(event)} has no type", 'Give every event a "type".')
 
 
-def check_money(probe: Probe, bets: Bets, staked: int, result: Result | None) -> None:
-    probe.checked["money"] += 1
-    limit = probe.written_as("max_staked_bets")
-    _check_amount("all that was staked", staked, probe.call("max_staked_bets", bets), limit)
+def check_money(checked: CheckedGame, bets: Bets, staked: int, result: Result | None) -> None:
+    checked.cases["money"] += 1
+    limit = checked.written_as("max_staked_bets")
+    _check_amount("all that was staked", staked, checked.call("max_staked_bets", bets), limit)
     if result is None:
         return
-    most = min(probe.call("max_payout_bets", bets), MAX_AMOUNT)
-    limit = probe.written_as("max_payout_bets")
+    most = min(checked.call("max_payout_bets", bets), MAX_AMOUNT)
+    limit = checked.written_as("max_payout_bets")
     _check_amount("the payout", result.payout, most, limit)
     _check_amount("the rake", result.rake, most, limit)
     _check_amount("the score", result.score or 0, MAX_AMOUNT, "the host's limit")
@@ -84,7 +84,7 @@ def check_money(probe: Probe, bets: Bets, staked: int, result: Result | None) ->
     for name, value in result.marks.items():
         if not isinstance(value, int):
             raise Breach("money", f"the mark {name} is {brief(value)}", "Make marks whole numbers.")
-    if result.carry is not None and not probe.call("deck_lasts"):
+    if result.carry is not None and not checked.call("deck_lasts"):
         fix = "Return True from deck_lasts, so that the host keeps the seed secret meanwhile."
         raise Breach("money", "a Result has a carry, though deck_lasts is false", fix)
 
@@ -98,8 +98,8 @@ def _check_amount(name: str, amount: object, most: int, limit: str) -> None:
         raise Breach("money", f"{name} is {amount}, but {limit} is {most}", fix)
 
 
-def _check_shape(probe: Probe, name: str, schema: type[Schema], value: Json) -> None:
-    probe.checked["schemas"] += 1
+def _check_shape(checked: CheckedGame, name: str, schema: type[Schema], value: Json) -> None:
+    checked.cases["schemas"] += 1
     with crashes_as("schemas", f"{name}_schema"):
         errors = schema().validate(value)
     if errors:

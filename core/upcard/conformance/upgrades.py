@@ -5,27 +5,27 @@ from typing import Any
 import msgspec
 
 from upcard.conformance.breach import Breach, at
+from upcard.conformance.checked_game import CheckedGame, as_json, crashes_as
 from upcard.conformance.play import FIRST_NOW_MS
-from upcard.conformance.probe import Probe, as_json, crashes_as
+from upcard.conformance.recording import seeded
 from upcard.conformance.steps import check_storage, check_view
-from upcard.conformance.tape import seeded
 from upcard.contract import AnyGame, Turn
 from upcard.moves import JsonObject, Move
 from upcard.referee import QUIT
 
 
-def check_upgrades(probe: Probe) -> None:
-    game = probe.game
-    current = game.state_version_for(probe.rules)
+def check_upgrades(checked: CheckedGame) -> None:
+    game = checked.game
+    current = game.state_version_for(checked.rules)
     for version in range(1, current):
         if not game.saved_states.get(version):
             fix = "Add a state as that version stored it to saved_states."
             raise Breach("upgrade", f"there is no saved state of version {version}", fix)
     for version, states in game.saved_states.items():
         for place, saved in enumerate(states):
-            probe.checked["upgrade"] += 1
+            checked.cases["upgrade"] += 1
             with at(f"saved_states[{version}][{place}]"):
-                _play_out(probe, _load(game, saved, version, current))
+                _play_out(checked, _load(game, saved, version, current))
 
 
 def _load(game: AnyGame, saved: JsonObject, version: int, current: int) -> Any:
@@ -44,8 +44,8 @@ def _load(game: AnyGame, saved: JsonObject, version: int, current: int) -> Any:
         raise Breach("upgrade", f"version {version} does not load: {error}", fix) from error
 
 
-def _play_out(probe: Probe, state: Any) -> None:
-    check_view(probe, state, FIRST_NOW_MS)
-    probe.call("offers", state, FIRST_NOW_MS)
-    step = probe.step(state, Move(QUIT), {}, Turn(FIRST_NOW_MS, seeded("upgrade")))
-    check_storage(probe, step.state)
+def _play_out(checked: CheckedGame, state: Any) -> None:
+    check_view(checked, state, FIRST_NOW_MS)
+    checked.call("offers", state, FIRST_NOW_MS)
+    step = checked.step(state, Move(QUIT), {}, Turn(FIRST_NOW_MS, seeded("upgrade")))
+    check_storage(checked, step.state)

@@ -18,16 +18,16 @@ from upcard.referee import HOST_ACTIONS, START
 _MAY_REFUSE = ("cost", "act")
 
 
-class Probe:
-    def __init__(self, game: AnyGame, rules: Any, checked: Counter[str]) -> None:
+class CheckedGame:
+    def __init__(self, game: AnyGame, rules: Any, cases: Counter[str]) -> None:
         self.game = game
         self.rules = rules
-        self.checked = checked
+        self.cases = cases
         """How many times each check has had something to look at."""
 
     def call(self, method: str, *arguments: Any) -> Any:
         """Calls one of the game's methods, with the rules as its first argument."""
-        self.checked.update(("no_crash", "purity"))
+        self.cases.update(("no_crash", "purity"))
         watched, name = (self.rules, *arguments), self.written_as(method)
         before = list(map(repr, watched))
         try:
@@ -56,7 +56,7 @@ class Probe:
         return view
 
     def _finish(self, state: Any, turn: Turn) -> Step[Any]:
-        self.checked["finish"] += 1
+        self.cases["finish"] += 1
         step = self._as_step("finish", self.call("finish", state, turn))
         if step.result is None:
             fix = "Play on in finish until the round ends, and return its Result."

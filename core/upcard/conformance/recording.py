@@ -14,7 +14,7 @@ def seeded(seed: str) -> Stream:
     return FairStream(b"conformance", seed)
 
 
-class Tape(Stream):
+class RecordingStream(Stream):
     """Repeats `script` where it can, apart from the draw at the place `changed`."""
 
     def __init__(self, seed: str, script: Sequence[Draw] = (), changed: int | None = None) -> None:
