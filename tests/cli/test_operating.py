@@ -27,6 +27,23 @@ def test_play_resumes_a_round_explains_a_wrong_move_and_pays(platform):
         assert said in run.stdout
 
 
+def test_play_takes_named_bets_and_gives_each_its_result(platform):
+    player = platform.demo_player()
+    lines = ["box9=1", "box1_pairs=1", "box1=2 box1_p=900", "1,000", "Box1 = 2, box3=1.50 box1_p=1"]
+    typed = "\n".join([*lines, "quit", "q\n"])
+    said = platform.upcard("play", "grand", "--token", player.token, input=typed).stdout
+    for words in (
+        "box1_pairs (1.00 to 50.00)",
+        'unknown spot "box9"',
+        "needs a bet on box1",
+        "Type a bet on box1_pairs from 1.00 to 50.00",
+        "write amounts as 1000.50",
+        "box3: staked 1.50, paid",
+        "Bets [box1=2.00 box3=1.50 box1_pairs=1.00]",
+    ):
+        assert words in said
+
+
 def test_words_fill_a_moves_arguments_in_order():
     cells = {"type": "array", "items": {"type": "integer"}}
     schema = {"properties": {"sure": {"type": "boolean"}, "cells": cells}}
