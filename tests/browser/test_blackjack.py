@@ -33,6 +33,7 @@ def test_a_bust_gets_a_cross_and_no_tick(sit):
     seat.press("HIT")
     result = seat.result()
     assert (result["message"], result["celebrates"]) == ("Dealer wins", False)
+    assert result["detail"] == "You bust with 26"
     assert result["hands"] == [{"cards": "TS 6D KH", "total": "26", "mark": "cross"}]
     assert not any(frame["dealer"]["mark"] for frame in seat.film)
     seat.expect_balance(990)
@@ -50,7 +51,11 @@ def test_a_split_to_four_hands_with_a_double_shows_its_rake(sit):
     seat.press("HOLD", "HOLD", "HOLD")
     result = seat.result()
     assert cards(result) == ["8S 3S 9S", "8C TD", "8H 9D", "8D TS"]
-    assert (result["message"], result["detail"]) == ("You win 97.50", "Net win 47.50 · Rake 2.50")
+    assert result["message"] == "You win 97.50"
+    assert result["detail"] == "Dealer busts: 4 won · Net win 47.50 · Rake 2.50"
+    receipt = seat.page.locator(".bj-receipt tr")
+    expect(receipt.nth(1).locator("th, td")).to_have_text(["Hand 1", "20, won", "20", "39", "1"])
+    expect(receipt.nth(4).locator("td")).to_have_text(["18, won", "10", "19.50", "0.50"])
     assert result["dealer"] == {"cards": "6H TC KH", "total": "26", "mark": "cross"}
     assert ["tick"] * 4 in [[hand["mark"] for hand in frame["hands"]] for frame in seat.film]
     paid = next(frame for frame in seat.film if frame["balance"] == "1,047.50")
@@ -64,14 +69,17 @@ def test_insurance_pays_under_a_natural_and_is_lost_otherwise(sit):
     expect(seat.page.locator(".bj-moves button")).to_have_text(["NO INSURANCE", "INSURE5"])
     seat.press("INSURE")
     result = seat.result()
-    assert (result["message"], result["detail"]) == ("Push — bet returned", "Insurance paid 15")
+    assert result["message"] == "Push — bet returned"
+    assert result["detail"] == "Dealer has blackjack · Insurance paid 15"
     seat.expect_balance(1000)
 
     seat.deal("TS AH 6D 8C")
     seat.press("INSURE")
     expect(seat.detail).to_have_text("dealer shows 11 · insurance lost")
     seat.press("SURRENDER")
+    expect(seat.page.locator(".bj-receipt")).to_contain_text("16, surrendered")
     assert seat.result()["message"] == "Back 5"
+    assert seat.result()["detail"] == "You surrendered 16 for half your stake · Insurance lost"
     seat.expect_balance(990)
 
 
@@ -80,7 +88,8 @@ def test_the_hole_card_turns_when_all_hands_bust(sit):
     seat.deal("8S 6H 8D 5C 7S 7D KS KD")
     seat.press("SPLIT", "HIT", "HIT")
     result = seat.result()
-    assert (result["message"], result["detail"]) == ("All hands lost", "Net loss 20")
+    assert result["message"] == "All hands lost"
+    assert result["detail"] == "Dealer has 11: 2 bust · Net loss 20"
     assert [hand["mark"] for hand in result["hands"]] == ["cross", "cross"]
     assert (result["dealer"]["cards"], result["dealer"]["total"]) == ("6H 5C", "11")
     seat.expect_balance(980)
@@ -127,8 +136,43 @@ def test_a_move_that_the_balance_cannot_cover_is_not_offered(sit, platform):
     seat = sit("strip", platform.player(balance=1400))
     seat.deal("8S AH 8D 6C")
     expect(seat.page.locator(".bj-moves button")).to_have_text(["NO INSURANCE"])
+    expect(seat.page.get_by_role("note")).to_have_text("INSURE needs 5; you have 4.")
     seat.press("NO INSURANCE")
     expect(seat.page.locator(".bj-moves button")).to_have_text(["HOLD", "HIT", "SURRENDER"])
+    expect(seat.page.get_by_role("note")).to_have_text("DOUBLE or SPLIT needs 10; you have 4.")
+
+
+def test_a_soft_total_is_marked_and_a_split_that_breaks_even_says_how(sit):
+    seat = sit()
+    seat.deal("AS TH AD 9C 6S 9D 4H")
+    seat.press("SPLIT")
+    expect(seat.detail).to_have_text("dealer shows 10 · hand 1 of 2 · yours is soft")
+    assert [hand["total"] for hand in seat.now["hands"]] == ["soft 17", "soft 20"]
+    seat.press("HOLD", "HOLD")
+    result = seat.result()
+    assert result["message"] == "Push — bet returned"
+    assert result["detail"] == "Dealer has 19: 1 won, 1 lost"
+
+
+@pytest.mark.parametrize(
+    ("table", "deck", "moves", "why"),
+    [
+        ("classic", "5S TH 6D 8C", [], "No doubling at this table."),
+        ("club", "KS 5H QD 8C", [], "Only cards of one rank may be split."),
+        ("pit", "AS 5H AD 8C AH 9D", ["SPLIT"], "Split aces get one card each."),
+        (
+            "european",
+            "8S 5H 8D 8C 8H",
+            ["SPLIT"],
+            "Double only on a hard 9 to 11. No more splits: 2 hands is the limit.",
+        ),
+    ],
+)
+def test_the_table_says_why_double_or_split_is_missing(sit, table, deck, moves, why):
+    seat = sit(table)
+    seat.deal(deck)
+    seat.press(*moves)
+    expect(seat.page.get_by_role("note")).to_have_text(why)
 
 
 def test_the_info_panel_words_the_rules_and_dims_the_cards_seen(sit):

@@ -51,8 +51,8 @@ export function openAutoplayPanel(host, start) {
       field("Stick on", controls.stickOn),
       field("Stop once won", controls.winLimit),
       field("Stop once lost", controls.lossLimit),
-      field("After a win", controls.afterWin),
-      field("After a loss", controls.afterLoss),
+      host.profile.stake_steps && field("After a win", controls.afterWin),
+      host.profile.stake_steps && field("After a loss", controls.afterLoss),
     ),
     returns,
     obstacle
@@ -72,7 +72,8 @@ export function openAutoplayPanel(host, start) {
     );
     store("autoplay", settings);
     dialog.close();
-    start(readPlan(settings, host.money.unit));
+    const steps = host.profile.stake_steps ? {} : { afterWin: "keep", afterLoss: "keep" };
+    start(readPlan(Object.assign(settings, steps), host.money.unit));
   });
   tellReturn();
   const dialog = openDialog("Autoplay", form);
@@ -136,15 +137,16 @@ function obstacleTo(host) {
  * @param {Host} host
  * @param {string} stickOn
  */
-function returnWords({ table }, stickOn) {
+function returnWords({ table, spots }, stickOn) {
   const rtp = table.rtp_by_strategy[`stick-on:${stickOn}`];
   if (rtp === undefined)
     return [`Autoplay draws until it has ${stickOn}, and makes no other move.`];
-  const where = table.rules.shuffle === "when_low" ? " from a fresh deck" : "";
+  const where = table.rules.shuffle === "every_round" ? "" : " from a fresh deck";
+  const sideBets = spots.some(({ needs }) => needs) ? " Side bets stay as they are." : "";
   const best = table.rtp === null ? "" : ` Best play returns ${percent(table.rtp, 1)}.`;
   return [
     `Sticking on ${stickOn} returns `,
     el("strong", {}, percent(rtp, 1)),
-    `${where}. It never doubles, splits or insures.${best}`,
+    `${where}. It never doubles, splits or insures.${best}${sideBets}`,
   ];
 }

@@ -1,22 +1,24 @@
 /** Plays a run of rounds for the player: it draws to a total, and makes no other move. */
-/** @import { Host, Round } from "/web/contract.js" */
+/** @import { Bets, Host, Round } from "/web/contract.js" */
 /** @import { Plan } from "./autoplay-panel.js" */
 /** @import { Moves } from "./moves.js" */
 /** @import { View } from "./view.js" */
 import { button, count, el, offerFocus } from "/web/kit.js";
 import { openAutoplayPanel, STAKE_STEPS } from "./autoplay-panel.js";
 
+/** @typedef {{played: number, net: number, bets: Bets}} Tally */
+
 const THINKING_MS = 500;
 
 export class Autoplay {
-  #isRunning = false;
-  #isStopping = false;
+  /** @type {AbortController | null} The run. The shell may abort it too, with its reason. */
+  #run = null;
   #progress = el("small", { id: "autoplay-progress" });
   #stop = button({
     label: "Stop autoplay",
     icon: "stop",
     kind: "large",
-    onPress: () => this.#askToStop(),
+    onPress: () => this.#run?.abort(""),
   });
   #strip = el("div", { class: "bj-autoplay", hidden: true }, this.#stop, this.#progress);
   #host;
@@ -29,84 +31,103 @@ export class Autoplay {
   constructor(host, moves) {
     this.#host = host;
     this.#moves = moves;
+    // The shell drops a press that follows a move closely, and autoplay is always moving.
+    this.#stop.dataset.rapid = "";
   }
 
   install() {
     const onPress = () =>
-      this.#isRunning
-        ? this.#askToStop()
-        : openAutoplayPanel(this.#host, (plan) => this.#run(plan));
+      this.#run ? this.#run.abort("") : openAutoplayPanel(this.#host, (plan) => this.#play(plan));
     this.#host.addTool({ label: "Autoplay", icon: "repeat", onPress });
     this.#host.moves.append(this.#strip);
   }
 
-  #askToStop() {
-    this.#isStopping = true;
-    this.#progress.textContent = "Stopping…";
-  }
-
   /** @param {Plan} plan */
-  async #run(plan) {
+  async #play(plan) {
     const host = this.#host;
-    const tally = { played: 0, net: 0, stake: host.stake() };
-    const firstStake = tally.stake;
-    this.#setRunning(true);
+    const first = host.bets();
+    const tally = { played: 0, net: 0, bets: first };
+    const run = host.beginAutoplay();
+    run.signal.addEventListener("abort", () => (this.#progress.textContent = "Stopping…"));
+    this.#setRun(run);
     let reason;
-    while (!(reason = this.#reasonToStop(plan, tally))) {
+    while (!(reason = this.#reasonToStop(plan, tally, run.signal))) {
       this.#progress.textContent = `Round ${tally.played + 1} of ${plan.rounds} · Net ${host.money.signed(tally.net)}`;
-      const round = await this.#playRound(tally.stake, plan.stickOn);
+      const round = await this.#playRound(tally.bets, plan.stickOn, run.signal);
+      if (!round && run.signal.aborted && host.isIdle()) continue;
       if (!round || round.payout === null) break;
       const net = round.payout - round.staked;
       const step = net === 0 ? "keep" : net > 0 ? plan.afterWin : plan.afterLoss;
-      const stepped = STAKE_STEPS[step].next(tally.stake, firstStake);
-      tally.stake = Math.min(Math.max(stepped, host.limits.min), host.limits.max);
+      tally.bets = this.#stepped(tally.bets, first, step);
       tally.played++;
       tally.net += net;
     }
-    this.#setRunning(false);
+    const interruption = run.signal.reason;
+    run.abort("");
+    this.#setRun(null);
+    const sums = `${count(tally.played, "round")} · Net ${host.money.signed(tally.net)}`;
     // Without a reason, a refusal or the player's turn is on show, and says more.
-    if (reason)
-      host.say(
-        `Autoplay ${reason}`,
-        `${count(tally.played, "round")} · Net ${host.money.signed(tally.net)}`,
-      );
+    if (reason) host.say(`Autoplay ${reason[0]}`, [sums, reason[1]].filter(Boolean).join(" · "));
+    else if (interruption && !host.isIdle()) this.#moves.noteAtTurn("autoplay stopped");
   }
 
   /**
    * @param {Plan} plan
-   * @param {{played: number, net: number, stake: number}} tally
+   * @param {Tally} tally
+   * @param {AbortSignal} stopped
+   * @returns {[what: string, why?: string] | null}
    */
-  #reasonToStop({ rounds, winLimit, lossLimit }, { played, net, stake }) {
-    if (lossLimit !== null && -net >= lossLimit) return "reached its loss limit";
-    if (winLimit !== null && net >= winLimit) return "reached its win limit";
-    if (played >= rounds) return "finished";
-    if (stake > (this.#host.balance() ?? Infinity)) return "ran short of funds";
-    return this.#isStopping ? "stopped" : null;
+  #reasonToStop({ rounds, winLimit, lossLimit }, { played, net, bets }, stopped) {
+    const stake = Object.values(bets).reduce((sum, bet) => sum + bet, 0);
+    const leftToLose = (lossLimit ?? Infinity) + net;
+    if (leftToLose <= 0) return ["reached its loss limit"];
+    if (winLimit !== null && net >= winLimit) return ["reached its win limit"];
+    if (played >= rounds) return ["finished"];
+    if (stopped.aborted) return ["stopped", stopped.reason];
+    if (stake > leftToLose)
+      return ["reached its loss limit", `A stake of ${this.#host.money(stake)} could pass it`];
+    return stake > (this.#host.balance() ?? Infinity) ? ["ran short of funds"] : null;
   }
 
   /**
-   * @param {number} stake
+   * Steps the stake on each box. Side bets stay as they are.
+   * @param {Bets} bets
+   * @param {Bets} first
+   * @param {string} step
+   */
+  #stepped(bets, first, step) {
+    const { limits, spots } = this.#host;
+    const stepped = Object.entries(bets).map(([spot, bet]) => {
+      if (spots.some(({ id, needs }) => id === spot && needs)) return [spot, bet];
+      const next = STAKE_STEPS[step].next(bet, first[spot]);
+      return [spot, Math.min(Math.max(next, limits.min), limits.max)];
+    });
+    return Object.fromEntries(stepped);
+  }
+
+  /**
+   * @param {Bets} bets
    * @param {number} stickOn
+   * @param {AbortSignal} stopped
    * @returns {Promise<Round<View> | null>} Still open if the player has taken over.
    */
-  async #playRound(stake, stickOn) {
-    let round = await this.#host.deal(stake);
+  async #playRound(bets, stickOn, stopped) {
+    let round = await this.#host.deal(bets);
     while (round?.status === "open") {
       await this.#host.pace.pause(THINKING_MS);
-      if (this.#isStopping) break;
+      if (stopped.aborted) break;
       round = await this.#host.move(choose(round, stickOn));
     }
     return round;
   }
 
-  /** @param {boolean} isRunning */
-  #setRunning(isRunning) {
-    this.#isRunning = isRunning;
-    this.#isStopping = false;
-    this.#strip.hidden = !isRunning;
-    this.#moves.lend(isRunning);
-    this.#host.allowBetting(!isRunning);
-    if (isRunning) offerFocus(this.#stop);
+  /** @param {AbortController | null} run */
+  #setRun(run) {
+    this.#run = run;
+    this.#strip.hidden = !run;
+    this.#moves.lend(run !== null);
+    this.#host.allowBetting(!run);
+    if (run) offerFocus(this.#stop);
   }
 }
 

@@ -1,9 +1,10 @@
 /** Plays a step's events on the felt, in order and in time. */
 /** @import { Frame, Host, JsonObject } from "/web/contract.js" */
+/** @import { Card } from "/web/kit.js" */
 /** @import { Felt } from "./felt.js" */
-/** @import { View } from "./view.js" */
+/** @import { SideBet, View } from "./view.js" */
+import { sideBetWords } from "./words.js";
 
-const CARDS_IN_A_DEAL = 4;
 const DEAL_MS = 300;
 const FLIP_MS = 300;
 const DEALER_DRAW_MS = 550;
@@ -33,34 +34,38 @@ export class Director {
     const rest = [...events];
     if (step === 1) await this.#open(rest, view);
     for (const event of rest) await this.#playEvent(event, view);
+    this.#felt.setShoe(view.shoe);
     this.#felt.setActive(view.active);
     if (view.active === null) await this.#markWinners(view);
   }
 
   /**
-   * Takes the first four cards out of `events` and deals them.
+   * Takes the opening cards out of `events` and deals them.
    * @param {JsonObject[]} events
    * @param {View} view
    */
   async #open(events, view) {
     const felt = this.#felt;
-    const dealt = events.filter(({ type }) => type === "card_dealt").slice(0, CARDS_IN_A_DEAL);
-    events.splice(0, events.indexOf(dealt[CARDS_IN_A_DEAL - 1]) + 1);
-    felt.clear();
-    felt.setOpeningStake(view.hands[0].stake);
-    this.#host.say("Dealing…");
+    const boxes = view.hands.length;
+    const all = events.filter(({ type }) => type === "card_dealt");
+    const dealt = all.slice(0, 2 * boxes + (this.#host.rules().hole_card === "none" ? 1 : 2));
+    events.splice(0, events.indexOf(dealt[dealt.length - 1]) + 1);
+    felt.prepare(view);
+    const isFresh = view.shoe && view.shoe.left + all.length === view.shoe.size;
+    felt.setShoe(view.shoe && { ...view.shoe, left: view.shoe.left + all.length });
+    this.#host.say("Dealing…", isFresh ? "From a fresh shoe" : "");
+    /** @type {Card[]} */
     const cards = [];
     for (const event of dealt) {
       cards.push(felt.deal(this.#handOf(event)));
       await this.#pace.motion(DEAL_MS);
     }
-    cards[0].turn(dealt[0].card);
-    cards[2].turn(dealt[2].card);
-    await this.#pace.motion(FLIP_MS);
-    felt.hands[0].setTotal(dealt[2].total);
-    cards[1].turn(dealt[1].card);
-    await this.#pace.motion(FLIP_MS);
-    felt.dealer.setTotal(dealt[1].total);
+    for (const owner of ["player", "dealer"]) {
+      const turned = dealt.filter(({ to, card }) => to === owner && card);
+      for (const event of turned) cards[dealt.indexOf(event)].turn(event.card);
+      await this.#pace.motion(FLIP_MS);
+      for (const event of turned) this.#handOf(event).setTotal(event.total);
+    }
   }
 
   /**
@@ -70,7 +75,13 @@ export class Director {
   async #playEvent(event, view) {
     switch (event.type) {
       case "card_dealt":
+        if (event.to === "dealer") this.#dealersTurn();
         return this.#draw(event);
+      case "side_bet_settled":
+        return this.#settleSideBet(/** @type {SideBet} */ (event));
+      case "charlie":
+        this.#host.say("Charlie!", `${this.#host.rules().charlie} cards without a bust`);
+        return this.#pace.pause(NATURAL_PAUSE_MS);
       case "hole_revealed":
         return this.#reveal(event, view);
       case "split":
@@ -110,15 +121,26 @@ export class Director {
    */
   async #reveal(event, { hands }) {
     const { dealer } = this.#felt;
-    this.#felt.setActive(null);
-    this.#host.say("Dealer's turn");
+    this.#dealersTurn();
     dealer.cards[1].turn(event.card);
     await this.#pace.motion(FLIP_MS);
     dealer.setTotal(event.total);
-    const isNatural = event.total === 21 || hands[0].outcome === "blackjack";
-    await (isNatural
+    await (event.total === 21 || hands.every(({ outcome }) => outcome === "blackjack")
       ? this.#pace.pause(NATURAL_PAUSE_MS)
       : this.#pace.motion(DEALER_DRAW_MS - FLIP_MS));
+  }
+
+  #dealersTurn() {
+    this.#felt.setActive(null);
+    this.#host.say("Dealer's turn");
+  }
+
+  /** @param {SideBet} bet */
+  async #settleSideBet(bet) {
+    this.#felt.settleSideBet(bet);
+    if (!bet.made) return;
+    this.#host.say(...sideBetWords(bet, this.#host.money), "win");
+    await this.#pace.pause(TICKS_MS);
   }
 
   /** @param {JsonObject} event */

@@ -1,19 +1,28 @@
 /** What lies on the felt. A change takes effect at once, and the style sheet makes it glide. */
 /** @import { Host } from "/web/contract.js" */
-/** @import { View } from "./view.js" */
+/** @import { Shoe, SideBet, View } from "./view.js" */
 import { Card, el } from "/web/kit.js";
+import { bettingSpots, Panel } from "./boxes.js";
 import { celebrate, flyChips } from "./effects.js";
 import { HandView, put } from "./hand.js";
-import { layDealer, layPlayer, measure } from "./layout.js";
-import { dealerRule } from "./rules.js";
+import { layDealer, layPanel, layPlayer, measure } from "./layout.js";
+import { dealerRule, FIRST_BOX } from "./rules.js";
+import { ShoeGauge } from "./shoe.js";
+import { handName } from "./words.js";
 
 const CARDS_IN_STACK = 4;
 const STACK_STEP = 2;
 
 export class Felt {
-  dealer = new HandView("dealer");
+  dealer = new HandView(null);
   /** @type {HandView[]} */
   hands = [];
+  /** @type {Map<string, Panel>} By box. Empty in a round of one bet. */
+  #panels = new Map();
+  /** @type {number | null} */
+  #mostSideBets = null;
+  #gauge = new ShoeGauge();
+  #spots;
   /** @type {number | null} */
   #active = null;
   #stack = Array.from({ length: CARDS_IN_STACK }, () => new Card().element);
@@ -32,43 +41,71 @@ export class Felt {
     this.#host = host;
     this.#onTap = onTap;
     const deck = el("div", { class: "bj-deck", "aria-hidden": "true" }, ...this.#stack);
-    this.#element = el("div", { class: "bj" }, this.#print, deck, this.#insurance, this.#play);
+    this.#spots = bettingSpots(host.spots);
+    const parts = [this.#print, deck, this.#gauge.element, this.#insurance, this.#play];
+    this.#element = el("div", { class: "bj" }, ...parts, this.#spots);
     host.felt.append(this.#element);
     const watcher = new ResizeObserver(() => this.#atOnce(() => this.#arrange()));
     watcher.observe(host.felt);
     host.signal.addEventListener("abort", () => watcher.disconnect());
   }
 
-  /** Leaves the deck and one betting spot. */
+  /** Leaves the deck and the places to bet. */
   clear() {
+    const hasSpots = this.#host.spots.length > 0;
+    this.#reset(hasSpots ? [] : [FIRST_BOX], []);
+    this.#spots.hidden = !hasSpots;
+    this.setOpeningStake(this.#host.stake());
+  }
+
+  /** Lays out a view's stakes, and no cards. @param {View} view */
+  prepare({ hands, side_bets = [] }) {
+    const boxes = hands.map(({ box }) => box ?? FIRST_BOX);
+    this.#reset(boxes, side_bets);
+    this.#spots.hidden = true;
+    hands.forEach(({ stake }, place) => this.hands[place].setStake(stake, this.#host.money));
+  }
+
+  /**
+   * @param {string[]} boxes That of each hand.
+   * @param {SideBet[]} sideBets
+   */
+  #reset(boxes, sideBets) {
     const rules = this.#host.rules();
     const pays = el("strong", {}, `Blackjack pays ${rules.blackjack_pays.replace(":", " to ")}`);
     this.#print.replaceChildren(pays, dealerRule(rules));
-    this.dealer = new HandView("dealer");
-    this.dealer.box.addEventListener("click", () => this.#onTap("stand"));
-    this.#play.replaceChildren(this.dealer.element);
+    this.dealer = new HandView(null);
+    this.dealer.target.addEventListener("click", () => this.#onTap("stand"));
+    const inPanels = new Set(boxes).size > 1 || sideBets.length > 0 ? boxes : [];
+    this.#panels = new Map(
+      inPanels.map((box) => [box, new Panel(box, sideBets, this.#host.money)]),
+    );
+    const panels = [...this.#panels.values()];
+    this.#mostSideBets = panels.length ? Math.max(...panels.map(({ size }) => size)) : null;
+    this.#play.replaceChildren(...panels.map(({ element }) => element), this.dealer.element);
     this.hands = [];
     this.#active = null;
-    this.#addHand(0);
-    this.setOpeningStake(this.#host.stake());
+    boxes.forEach((box, place) => this.#addHand(place, box));
     this.setInsurance(0);
     this.#atOnce(() => this.#arrange());
   }
 
   /** @param {View} view */
-  show({ dealer, hands, active, insurance }) {
+  show(view) {
+    const { dealer, hands, active, insurance } = view;
     this.#atOnce(() => {
-      this.clear();
+      this.prepare(view);
       for (const code of dealer.cards) this.dealer.add(new Card(code, "mirrored"));
       this.dealer.setTotal(dealer.total);
       if (dealer.total > 21) this.dealer.mark("cross");
-      hands.forEach(({ cards, total, stake, outcome }, place) => {
-        const hand = this.hands[place] ?? this.#addHand(place);
+      hands.forEach(({ cards, total, outcome }, place) => {
+        const hand = this.hands[place];
         for (const code of cards) hand.add(new Card(code));
         hand.setTotal(total);
-        hand.setStake(stake, this.#host.money);
         if (outcome === "bust") hand.mark("cross");
       });
+      for (const bet of view.side_bets ?? []) this.settleSideBet(bet);
+      this.setShoe(view.shoe);
       this.setInsurance(insurance?.stake ?? 0);
       this.setActive(active);
     });
@@ -89,7 +126,8 @@ export class Felt {
    * @param {number} total Of either card alone.
    */
   split(place, total) {
-    const [left, right] = [this.hands[place], this.#addHand(place + 1)];
+    const left = this.hands[place];
+    const right = this.#addHand(place + 1, left.box);
     right.startAt(left);
     for (const card of left.cards.splice(1)) right.add(card);
     left.setTotal(total);
@@ -106,7 +144,17 @@ export class Felt {
 
   /** @param {number} stake */
   setOpeningStake(stake) {
-    this.hands[0].setStake(stake, this.#host.money);
+    this.hands[0]?.setStake(stake, this.#host.money);
+  }
+
+  /** @param {SideBet} bet */
+  settleSideBet(bet) {
+    for (const panel of this.#panels.values()) panel.settle(bet);
+  }
+
+  /** @param {Shoe | undefined} shoe */
+  setShoe(shoe) {
+    this.#gauge.show(shoe);
   }
 
   /**
@@ -124,13 +172,10 @@ export class Felt {
     this.#insurance.textContent = stake > 0 ? `Insurance ${this.#host.money(stake)}` : "";
   }
 
-  /** Writes under each hand what it won or lost. @param {View} view */
+  /** Writes on each hand what it won or lost. @param {View} view */
   showResults({ hands }) {
     hands.forEach(({ stake, payout }, place) => {
-      const net = (payout ?? 0) - stake;
-      const tone = net > 0 ? "win" : "loss";
-      if (net === 0) this.hands[place].setCaption("Push");
-      else this.hands[place].setCaption(this.#host.money.signed(net), tone);
+      this.hands[place].setResult((payout ?? 0) - stake, this.#host.money);
     });
   }
 
@@ -152,10 +197,13 @@ export class Felt {
     );
   }
 
-  /** @param {number} place */
-  #addHand(place) {
-    const hand = new HandView("player");
-    hand.box.addEventListener(
+  /**
+   * @param {number} place
+   * @param {string | null} box
+   */
+  #addHand(place, box) {
+    const hand = new HandView(box);
+    hand.target.addEventListener(
       "click",
       () => this.hands[this.#active ?? -1] === hand && this.#onTap("hit"),
     );
@@ -166,10 +214,8 @@ export class Felt {
 
   #room() {
     // Measuring also makes the browser take note of where a new card starts, so that it flies.
-    return measure(this.#element.getBoundingClientRect(), {
-      width: innerWidth,
-      height: innerHeight,
-    });
+    const screen = { width: innerWidth, height: innerHeight };
+    return measure(this.#element.getBoundingClientRect(), screen, this.#mostSideBets);
   }
 
   #arrange() {
@@ -179,7 +225,14 @@ export class Felt {
       const below = (CARDS_IN_STACK - 1 - height) * STACK_STEP;
       put(card, { ...room.deck, x: room.deck.x - below, y: room.deck.y + below });
     });
-    this.#print.hidden = !room.isRoomy && this.hands.some((hand) => hand.cards.length > 0);
+    put(this.#gauge.element, room.deck);
+    this.#element.classList.toggle("cramped", room.hasPanels && !room.isRoomy);
+    const boxes = this.hands.map(({ box }) => box);
+    for (const [box, panel] of this.#panels) {
+      panel.place(layPanel(room, boxes.length, boxes.indexOf(box), boxes.lastIndexOf(box)));
+      panel.element.classList.toggle("current", isChoosing && boxes[this.#active ?? 0] === box);
+    }
+    this.#print.hidden = !room.isRoomy && (room.hasPanels || this.hands[0]?.cards.length > 0);
     this.#print.style.top = `${room.printY}px`;
     this.dealer.element.setAttribute("aria-label", "Dealer's hand");
     this.dealer.place(layDealer(room, this.dealer.cards.length));
@@ -190,10 +243,8 @@ export class Felt {
     );
     this.hands.forEach((hand, place) => {
       const isActive = place === this.#active;
-      hand.element.setAttribute(
-        "aria-label",
-        this.hands.length > 1 ? `Your hand ${place + 1}` : "Your hand",
-      );
+      const name = this.#panels.size > 1 ? handName(boxes, place) : `hand ${place + 1}`;
+      hand.element.setAttribute("aria-label", `Your ${boxes.length > 1 ? name : "hand"}`);
       hand.element.setAttribute("aria-current", String(isActive));
       hand.element.classList.toggle("marked", isChoosing && isActive);
       hand.element.classList.toggle("waiting", isChoosing && !isActive);

@@ -4,6 +4,8 @@
 /** @import { HandLayout, Place, Point } from "./layout.js" */
 import { chipStack, el, icon } from "/web/kit.js";
 import { CARD_ASPECT } from "./layout.js";
+import { pips } from "./rules.js";
+import { toneOf } from "./words.js";
 
 /**
  * @param {HTMLElement} element
@@ -19,22 +21,25 @@ export class HandView {
   cards = [];
   chips = el("div", { class: "bj-chips" });
   /** Covers the cards, to take a tap and to hold the mark. */
-  box = el("div", { class: "bj-box" });
+  target = el("div", { class: "bj-box" });
   #total = el("span", { class: "bj-total" });
   #badge = el("div", { class: "bj-badge" }, this.#total);
   #amount = el("span", { class: "bj-amount" });
-  #spot = el("div", { class: "bj-spot" }, this.chips, this.#amount);
+  #result = el("span", { class: "bj-result" });
+  #spot = el("div", { class: "bj-spot" }, this.chips, this.#amount, this.#result);
 
-  /** @param {"dealer" | "player"} owner */
-  constructor(owner) {
-    const parts = [this.#badge, this.box, owner === "player" && this.#spot];
+  /** @param {string | null} box The spot that the hand is played on. Null for the dealer's. */
+  constructor(box) {
+    this.box = box;
+    const owner = box ? "player" : "dealer";
+    const parts = [this.#badge, this.target, box && this.#spot];
     this.element = el("div", { class: "bj-hand", role: "group", "data-owner": owner }, ...parts);
   }
 
   /** @param {Card} card */
   add(card) {
     this.cards.push(card);
-    this.box.before(card.element);
+    this.target.before(card.element);
   }
 
   /** A new hand glides out from the one that it was split from. @param {HandView} other */
@@ -43,9 +48,12 @@ export class HandView {
     this.#spot.style.translate = other.#spot.style.translate;
   }
 
-  /** @param {number | null} total */
+  /** A total above what the cards make with every ace as 1 is soft. @param {number} total */
   setTotal(total) {
-    this.#total.textContent = total === null ? "" : String(total);
+    const faces = this.cards.flatMap((card) => card.code ?? []);
+    const hard = faces.reduce((sum, code) => sum + pips(code), 0);
+    const isSoft = faces.length > 1 && total > hard && total < 21;
+    this.#total.replaceChildren(isSoft ? el("small", {}, "soft ") : "", String(total));
   }
 
   /**
@@ -54,36 +62,37 @@ export class HandView {
    */
   setStake(stake, money) {
     this.chips.replaceChildren(chipStack(stake, money));
-    this.setCaption(stake > 0 ? money(stake) : "");
+    this.#amount.textContent = stake > 0 ? money(stake) : "";
   }
 
   /**
-   * @param {string} words
-   * @param {string} [tone]
+   * @param {number} net
+   * @param {Money} money
    */
-  setCaption(words, tone = "plain") {
-    this.#amount.textContent = words;
-    this.#amount.dataset.tone = tone;
+  setResult(net, money) {
+    this.#result.textContent = net === 0 ? "Push" : money.signed(net);
+    this.#result.dataset.tone = toneOf(net);
   }
 
   /** @param {"cross" | "tick" | null} kind */
   mark(kind) {
     const name = kind === "cross" ? "bust" : "wins";
     const attributes = { class: "bj-mark", role: "img", "aria-label": name, "data-mark": kind };
-    this.box.replaceChildren(kind ? el("span", attributes, icon(kind)) : "");
+    this.target.replaceChildren(kind ? el("span", attributes, icon(kind)) : "");
   }
 
   /** @param {HandLayout} layout */
-  place({ cards, badge, spot }) {
+  place({ cards, badge, spot, hasLargeIndex = false }) {
+    this.element.classList.toggle("large-index", hasLargeIndex);
     cards.forEach((place, at) => put(this.cards[at].element, place));
     put(this.#badge, badge);
     if (spot) put(this.#spot, spot);
-    this.box.hidden = cards.length === 0;
-    if (this.box.hidden) return;
+    this.target.hidden = cards.length === 0;
+    if (this.target.hidden) return;
     const [x, y] = [Math.min(...cards.map((card) => card.x)), cards[0].y];
     const { width } = cards[0];
-    put(this.box, { x, y, width });
-    this.box.style.width = `${Math.max(...cards.map((card) => card.x)) + width - x}px`;
-    this.box.style.height = `${Math.max(...cards.map((card) => card.y)) + CARD_ASPECT * width - y}px`;
+    put(this.target, { x, y, width });
+    this.target.style.width = `${Math.max(...cards.map((card) => card.x)) + width - x}px`;
+    this.target.style.height = `${Math.max(...cards.map((card) => card.y)) + CARD_ASPECT * width - y}px`;
   }
 }

@@ -1,6 +1,7 @@
 /** The player's buttons. Which are legal, and what each costs, is the server's word. */
 /** @import { Host, Round } from "/web/contract.js" */
 import { button, el, offerFocus, setEnabled } from "/web/kit.js";
+import { whyMissing } from "./missing-moves.js";
 
 /** @type {Record<string, {label: string, key: string, icon?: string, kind?: string}>} */
 const MAIN = {
@@ -40,10 +41,10 @@ export class Moves {
     this.#element.classList.toggle("ready", round !== null);
     if (!round || this.#isLent) return this.#buttons.forEach((each) => setEnabled(each, false));
     this.#buttons.clear();
-    this.#element.replaceChildren(
-      this.#row(MAIN, round, "bj-main"),
-      this.#row(EXTRA, round, "bj-extra"),
-    );
+    const [main, extra] = [this.#row(MAIN, round, "bj-main"), this.#row(EXTRA, round, "bj-extra")];
+    const why = whyMissing(round, this.#host);
+    if (why) extra.append(el("small", { class: "bj-why", role: "note" }, why));
+    this.#element.replaceChildren(main, extra);
     this.#element.hidden = false;
     // Enter hits again only on the hand just hit, and never spends chips.
     const suggested = this.#handJustHit === `${round.id}/${round.view.active}` ? "hit" : "stand";
@@ -74,6 +75,11 @@ export class Moves {
   tellTurn(turn) {
     this.#turn = turn;
     this.#host.say(turn.text, turn.detail);
+  }
+
+  /** @param {string} note */
+  noteAtTurn(note) {
+    this.#host.say(this.#turn.text, `${this.#turn.detail} · ${note}`);
   }
 
   /** Gives a reason without losing sight of the totals. @param {string} reason */

@@ -6,7 +6,9 @@ import { deckPage } from "./deck.js";
 import { Director } from "./director.js";
 import { Felt } from "./felt.js";
 import { Moves } from "./moves.js";
-import { refusalWords, resultWords, turnWords } from "./words.js";
+import { Receipt } from "./receipt.js";
+import { paytablePages } from "./side-bets.js";
+import { isBlackjack, refusalWords, resultWords, turnWords } from "./words.js";
 
 export { forcedDeals } from "./forced.js";
 export { describeRules } from "./rules.js";
@@ -27,11 +29,13 @@ export function createTable(host) {
   const moves = new Moves(host);
   const felt = new Felt(host, (action) => moves.press(action));
   const director = new Director(host, felt);
-  if (!host.replaying) new Autoplay(host, moves).install();
+  const receipt = new Receipt(host);
+  if (!host.replaying && host.profile.autoplay) new Autoplay(host, moves).install();
 
   /** @param {string} [detail] */
   function idle(detail) {
     felt.clear();
+    receipt.hide();
     moves.hide();
     if (!host.replaying) host.say("Bet to deal", detail);
   }
@@ -44,31 +48,37 @@ export function createTable(host) {
 
   return {
     idle,
-    pages: [{ title: "Deck", draw: () => deckPage(felt.seen(), host.rules()) }],
+    pages: [
+      ...paytablePages(host),
+      { title: "Deck", draw: () => deckPage(felt.seen(), host.rules()) },
+    ],
     stakeChanged: (stake) => host.isIdle() && felt.setOpeningStake(stake),
     offer: (round) => moves.offer(round),
     refused: (action, refusal) => moves.sayAtTurn(refusalWords(action, refusal)),
 
     show(frame) {
+      receipt.hide();
       felt.show(frame.view);
       tellTurn(frame);
     },
 
     async animate(frame) {
+      receipt.hide();
       await director.play(frame);
       tellTurn(frame);
     },
 
     async conclude(round) {
-      const { text, detail, tone } = resultWords(round, host.money);
+      const { text, story, detail, tone } = resultWords(round, host.money);
       moves.hide();
       host.say(text, detail, tone);
       felt.showResults(round.view);
-      if (host.replaying) return;
+      if (host.replaying) return receipt.show(round);
       felt.payOut(round.view);
-      if (round.view.hands[0].outcome === "blackjack") felt.celebrate();
+      if (isBlackjack(round)) felt.celebrate();
       await host.pace.pause(END_OF_ROUND_MS);
-      idle(`Last round: ${text}`);
+      idle(`Last round: ${text} · ${story}`);
+      receipt.show(round);
     },
   };
 }
