@@ -14,7 +14,7 @@ from upcard_cli.main import app
 
 SERVICES = ("game", "wallet", "history", "sim")
 MODULES = ("upcard", "upcard.fields", "upcard.cards", "upcard.analysis", "upcard.conformance")
-WEB = ROOT / "services/game/upcard_game/web"
+WEB = ROOT / "services/game/upcard_game/web/shared"
 
 
 def interfaces(platform):

@@ -55,7 +55,11 @@ def test_a_releases_data_opens_whole_and_its_surface_remains(release, database_u
         assert missing(release / "surface.txt", surface.interfaces(platform)) == []
         player, operator = platform.player(0, player_id=PLAYER), platform.client("game", "operator")
         for path, then in replies.items():
-            assert_holds((operator if "/admin/" in path else player).get(path).ok, then, path)
+            now = (operator if "/admin/" in path else player).get(path).ok
+            if path == "/v1/admin/audit":
+                # Starting up and making the token have since been added to the head of the trail.
+                now["items"] = now["items"][-len(then["items"]) :]
+            assert_holds(now, then, path)
             if path.endswith("/proof"):
                 proof.verify(proof.read_proof(json.dumps(then)), discover().games)
 
