@@ -5,4 +5,6 @@ import typer
 from tests.support.drill.command import main
 
 if __name__ == "__main__":
-    typer.run(main)
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.command()(main)
+    app()

@@ -4,24 +4,39 @@ import argparse
 import asyncio
 import resource
 import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
 
 from bench import traffic
-from bench.stress import neighbours
+from bench.stress import neighbours, operator
 from bench.stress.overload import overload
 from bench.stress.trial import Trial
 from tests.support import release
+from tests.support.operator import EXAMPLE, running_site
 from upcard_cli.launcher.parts import UPCARD
 
 CASES = {
-    case.__name__: case
-    for case in (
-        overload,
-        neighbours.uploads,
-        neighbours.lock,
-        neighbours.cards,
-        neighbours.backlog,
-    )
+    "overload": overload,
+    "uploads": neighbours.uploads,
+    "lock": neighbours.lock,
+    "cards": neighbours.cards,
+    "backlog": neighbours.backlog,
+    "slow-wallet": operator.slow_wallet,
+    "dead-wallet": operator.dead_wallet,
 }
+
+
+def run(name: str, scale: float, command: Sequence[str]) -> int:
+    """Returns how many targets were missed."""
+    print(f"{name}: {CASES[name].__doc__}", flush=True)
+    settings, site = {"UPCARD_DEV": "true"}, None
+    with ExitStack() as running:
+        if name.endswith("-wallet"):
+            site = running.enter_context(running_site(operator.TroubledWallet))
+            settings |= {**site.env, "UPCARD_CONFIG": str(EXAMPLE / "tables.toml")}
+        trial = Trial(running.enter_context(traffic.platform(settings, command)), scale, site)
+        asyncio.run(CASES[name](trial))
+    return trial.misses
 
 
 def main() -> None:
@@ -36,14 +51,9 @@ def main() -> None:
         parser.error(f"there is no case {', '.join(unknown)}")
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    command, misses = release.command() if options.release else UPCARD, 0
-    for name in options.cases or CASES:
-        print(f"{name}: {CASES[name].__doc__}", flush=True)
-        with traffic.platform({"UPCARD_DEV": "true"}, command) as cluster:
-            trial = Trial(cluster, options.scale)
-            asyncio.run(CASES[name](trial))
-        misses += trial.misses
-    sys.exit(1 if misses else 0)
+    command = release.command() if options.release else UPCARD
+    cases = [it for it in CASES if not (options.release and it.endswith("-wallet"))]
+    sys.exit(1 if sum(run(name, options.scale, command) for name in options.cases or cases) else 0)
 
 
 if __name__ == "__main__":

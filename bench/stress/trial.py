@@ -8,13 +8,15 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppres
 from bench import traffic
 from bench.traffic import Caller, Player, Refused, Work
 from tests.support.cluster import Cluster
+from tests.support.operator import Site
 
 CLIENTS = 16
 PATIENCE_SECONDS = 5
 
 
 class Trial:
-    def __init__(self, cluster: Cluster, scale: float) -> None:
+    def __init__(self, cluster: Cluster, scale: float, site: Site | None) -> None:
+        self.site = site
         self.cluster = cluster
         self.scale = scale
         self.game = Caller(cluster.urls["game"])

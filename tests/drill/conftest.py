@@ -19,7 +19,8 @@ def cluster(migrated_cluster, monkeypatch):
     server = cluster.postgres.url.removesuffix("postgres")
     with psycopg.connect(f"{server}template1", autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name} TEMPLATE postgres")
-    monkeypatch.setitem(cluster.environment, "UPCARD_DATABASE_URL", server + name)
+    environment = cluster.environment | {"UPCARD_DATABASE_URL": server + name}
+    monkeypatch.setattr(cluster, "environment", environment)
     yield cluster
     for service in set(cluster.parts) - {"postgres"}:
         part = cluster.parts.pop(service)

@@ -7,16 +7,16 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from tests.support.drill import running
+from tests.support.drill import operator, proxy, running
 from tests.support.drill.command import main
 
 # How soon the platform converges is for the full drill, on a quiet machine, to judge.
-SHORT = ("--seed", "1", "--bots", "16", "--within-seconds", "120")
+SHORT = ("--seed", "1", "--bots", "16", "--within-seconds", "120", "--stalls", "0")
 
 
 @pytest.fixture
 def drill(cluster, monkeypatch):
-    monkeypatch.setattr(running, "empty_cluster", lambda: nullcontext(cluster))
+    monkeypatch.setattr(running, "empty_cluster", lambda command: nullcontext(cluster))
     app = typer.Typer()
     app.command()(main)
     return lambda options: CliRunner().invoke(
@@ -51,3 +51,13 @@ def test_replacing_every_replica_loses_no_round_and_fails_no_request(drill):
     assert done.exit_code == 0, done.output
     replaced = {"game": 2, "wallet": 2, "history": 1, "sim": 1, "worker": 1}
     assert counts(done.output, "Replacements") == replaced
+
+
+def test_the_operators_books_are_right_after_kills_freezes_and_refusals(drill, monkeypatch):
+    monkeypatch.setattr(operator, "_AWAY_SECONDS", (0, 1))
+    monkeypatch.setattr(proxy, "LATE_SECONDS", (0.5, 2.5))
+    done = drill("--operator-wallet --rounds 200 --faults 5 --stalls 7")
+    assert done.exit_code == 0, done.output
+    assert "operator" in counts(done.output, "Kills")
+    assert "frozen operator" in counts(done.output, "Stalls")
+    assert set(counts(done.output, "Operator's wallet calls")) == {"debit", "credit", "rollback"}

@@ -1,6 +1,7 @@
-"""The example operator's site and wallet, served from this process."""
+"""The example operator's site and wallet, served from this process or from another."""
 
 import base64
+import logging
 import secrets
 import sys
 import threading
@@ -13,7 +14,7 @@ from flask import Flask
 from werkzeug.serving import make_server
 
 from tests.support.cluster import scratch_folder
-from upcard_cli.launcher.parts import LOOPBACK, url_of
+from upcard_cli.launcher.parts import LOOPBACK, Part, is_free, url_of
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "operator"
 sys.path.append(str(EXAMPLE))
@@ -56,11 +57,21 @@ class Site:
         self.app.config.update(UPCARD_URL=upcard_url, UPCARD_KEY=key, PROFILE=profile)
 
 
+def serve_site(part: Part, port: int, database: Path) -> None:
+    """Makes `part` the example in a process of its own, with the secret in its environment."""
+    serving = ("--interface", "wsgi", "--factory", "--blocking-threads", "8", "--port", str(port))
+    part.command = (sys.executable, "-m", "granian", *serving, "operator_site:create_app")
+    part.environment = {**part.environment, "SITE_DATABASE": str(database)}
+    part.process_options = {"cwd": EXAMPLE}
+    part.is_ready = lambda: not is_free(port)
+
+
 @contextmanager
 def running_site(wallet_type: type[Wallet] = Wallet) -> Iterator[Site]:
     with scratch_folder() as folder:
         wallet, secret = wallet_type(folder / "site.db"), new_secret()
         app = build_app(wallet, secret)
+        logging.getLogger("werkzeug").setLevel(logging.WARNING)
         server = make_server(LOOPBACK, 0, app, threaded=True)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:

@@ -3,12 +3,12 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from tests.support.drill.bot import Bot
 from tests.support.drill.stage import Stage
+from tests.support.drill.witness import SESSION_MARK
 from upcard.moves import JsonObject
-from upcard.tables import PLAY_CURRENCY
 
 _UNSETTLED = ("pending", "open", "settling")
 _DAILY = "/v1/reports/daily"
@@ -23,7 +23,7 @@ class Audit:
         self._failures = stage.tally.failures
         self.waiting_for = "the bots to finish their rounds"
 
-    async def run(self) -> None:
+    async def run(self, *further_checks: Callable[[], Awaitable[None]]) -> None:
         """Once nothing is left to do the books must be right, so they get no second chance."""
         tally = self._stage.tally
         while unfinished := await self._unfinished():
@@ -31,7 +31,8 @@ class Audit:
             await asyncio.sleep(_POLL_SECONDS)
         tally.settled_seconds = time.monotonic() - tally.last_fault_at
         self.waiting_for = "the checks to finish"
-        await asyncio.gather(self._reconcile(), self._check_balances(), self._check_history())
+        checks = (self._reconcile, self._check_balances, self._check_history, *further_checks)
+        await asyncio.gather(*(check() for check in checks))
         tally.checked_seconds = time.monotonic() - tally.last_fault_at
 
     def check_logs(self) -> None:
@@ -39,6 +40,11 @@ class Audit:
         for name, part in self._stage.cluster.parts.items():
             lines = part.log.read_text(errors="replace").splitlines()
             errors = [line for line in lines if '"level":"error"' in line or "Traceback" in line]
+            # This is how the earlier release fails to load a round that it must keep away from.
+            if part.command[0] != self._stage.cluster.command[0]:
+                errors = [line for line in errors if "$.position" not in line]
+            if any(SESSION_MARK in line or self._stage.secret in line for line in lines):
+                self._failures.append(f"{name} logged a session or the wallet's secret")
             if errors:
                 self._failures.append(f"{name} logged {len(errors)} errors, first {errors[0]}")
 
@@ -51,9 +57,7 @@ class Audit:
 
     async def _check_balances(self) -> None:
         for bot in self._bots:
-            path = f"/v1/players/{bot.player_id}/balances/{PLAY_CURRENCY}"
-            balance = (await self._get("wallet", path))["balance"]
-            if balance != bot.account:
+            if (balance := await bot.balance()) != bot.account:
                 self._failures.append(
                     f"{bot.player_id} has a balance of {balance}; its own account is {bot.account}"
                 )

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 from itertools import count
 
 from tests.support.drill import wire
-from tests.support.drill.choices import QUIT, choose_move, choose_table
+from tests.support.drill.choices import QUIT, choose_bets, choose_move, choose_table
 from tests.support.drill.stage import Stage, accepted
 from tests.support.drill.tally import Surprise
 from tests.support.drill.wire import Message
@@ -24,8 +25,14 @@ _DAWDLE_SHARE = 0.15
 _POLL_SECONDS = 0.5
 
 
+class Left(Exception):
+    """The bot will not send again a stake that was not accepted."""
+
+
 class Bot:
     """A poor one stakes all that it has, and gets a deposit only when it has been refused."""
+
+    currency = PLAY_CURRENCY
 
     def __init__(self, stage: Stage, player_id: str, is_poor: bool) -> None:
         self.player_id = player_id
@@ -37,24 +44,39 @@ class Bot:
         self._is_poor = is_poor
         self._random = stage.random(player_id)
         self._serials = count()
-        self._owner = {"player_id": player_id, "currency": PLAY_CURRENCY}
+        self._owner = {"player_id": player_id, "currency": self.currency}
         self._token = ""
+        self._door = "game"
 
     async def play(self, tables: list[JsonObject], goes_on: Callable[[], bool]) -> None:
-        issued = await self._stage.operate("game", "POST", "/v1/admin/tokens", self._owner)
-        self._token = issued["token"]
+        tables = [table for table in tables if self.currency in table["open_in"]]
+        await self._sign_in()
         if not self._is_poor:
             await self._deposit(_FORTUNE)
         while goes_on():
-            await self._play_round(choose_table(self._random, tables))
+            with suppress(Left):
+                await self._play_round(choose_table(self._random, tables))
+
+    async def balance(self) -> int:
+        path = f"/v1/players/{self.player_id}/balances/{self.currency}"
+        return int((await self._stage.operate("wallet", "GET", path))["balance"])
+
+    async def _sign_in(self) -> None:
+        self._token = await self._stage.token_of(**self._owner)
 
     async def _play_round(self, table: JsonObject) -> None:
+        self._door = self._stage.door(table["id"], self.currency)
         round = await self._start(table)
         while round["payout"] is None:
+            await self._stage.tempt_release(round, self._owner)
             if round["status"] != "open" or self._walks_away(round):
                 round = await self._wait_for_end(round)
             else:
-                round = await self._move(round)
+                try:
+                    round = await self._move(round, may_stake=True)
+                except Left:
+                    round = await self._move(round, may_stake=False)
+        await self._stage.tempt_release(round, self._owner)
         if round["id"] in self.told:
             raise Surprise(f"a new key gave the old round {round['id']}")
         # A round that is still settling is left to the platform, which owes its payout unasked.
@@ -62,27 +84,35 @@ class Bot:
         self.told[round["id"]] = round["staked"], round["payout"]
         self.account += round["payout"] - round["staked"]
         self._tally.tables[table["id"]] += 1
+        self._tally.currencies[self.currency] += 1
         deck_lasts = round["fairness"]["server_seed"] is None
         if deck_lasts and self._random.random() < _RESHUFFLE_SHARE:
             await self._ask("POST", f"/v1/tables/{table['id']}/reshuffle")
             self._tally.play["reshuffle"] += 1
 
     async def _start(self, table: JsonObject) -> JsonObject:
-        limits = table["stakes"][PLAY_CURRENCY]
+        limits = table["stakes"][self.currency]
         wish = self.account if self._is_poor else self._random.randint(0, limits["max"])
         stake = min(max(wish, limits["min"]), limits["max"])
         body = {"table": table["id"], "stake": stake, "client_seed": self._new_id()}
+        if len(table["spots"]) > 1 and not self._is_poor:
+            body["bets"] = choose_bets(self._random, table, self.currency)
+            stake = sum(body["bets"].values())
+            del body["stake"]
         request = wire.request("POST", "/v1/rounds", self._token, body, key=self._new_id())
         round: JsonObject = accepted(request, await self._send_with_funds(request, stake))
+        if round["staked"] != stake:
+            raise Surprise(f"{body} staked {round['staked']} in {round['id']}")
         return round
 
-    async def _move(self, round: JsonObject) -> JsonObject:
-        action, args = choose_move(self._random, round)
+    async def _move(self, round: JsonObject, may_stake: bool) -> JsonObject:
+        action, args = choose_move(self._random, round, may_stake)
         if action == QUIT:
             self._tally.play[QUIT] += 1
             return await self._ask("POST", f"/v1/rounds/{round['id']}/quit")
         body = {"step": round["step"], "action": action, "args": args}
-        request = wire.request("POST", f"/v1/rounds/{round['id']}/actions", self._token, body)
+        path = f"/v1/rounds/{round['id']}/actions{self._random.choice(('', '?balance=false'))}"
+        request = wire.request("POST", path, self._token, body)
         cost = next(offer["cost"] for offer in round["actions"] if offer["action"] == action)
         reply = await self._send_with_funds(request, cost)
         if reply.status == HTTPStatus.CONFLICT and await self._has_timed_out(round):
@@ -95,7 +125,7 @@ class Bot:
         return moved
 
     def _walks_away(self, round: JsonObject) -> bool:
-        leaves = round["table"] == _HASTY_TABLE and self._random.random() < _ABANDON_SHARE
+        leaves = round["table"].endswith(_HASTY_TABLE) and self._random.random() < _ABANDON_SHARE
         self._tally.play["abandoned"] += leaves
         return bool(leaves)
 
@@ -127,7 +157,7 @@ class Bot:
 
     async def _send(self, request: Message) -> Message:
         dawdles = self._random.random() < _DAWDLE_SHARE
-        return await self._stage.send("game", request, _DAWDLE_SECONDS * dawdles)
+        return await self._stage.send(self._door, request, _DAWDLE_SECONDS * dawdles)
 
     def _new_id(self) -> str:
         return f"{self.player_id}-{next(self._serials)}"

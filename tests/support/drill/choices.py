@@ -29,8 +29,18 @@ def choose_table(random: Random, tables: list[JsonObject]) -> JsonObject:
     return random.choices(tables, weights)[0]
 
 
-def choose_move(random: Random, round: JsonObject) -> tuple[str, JsonObject]:
-    actions = [QUIT, *(offer["action"] for offer in round["actions"])]
+def choose_bets(random: Random, table: JsonObject, currency: str) -> dict[str, int]:
+    """The first spot and some of the rest. A side bet comes after the spot that it needs."""
+    bets: dict[str, int] = {}
+    for spot in table["spots"]:
+        limits = spot["stakes"].get(currency)
+        if limits and spot["needs"] in (None, *bets) and (not bets or random.random() < 0.5):
+            bets[spot["id"]] = random.randint(limits["min"], limits["max"])
+    return bets
+
+
+def choose_move(random: Random, round: JsonObject, may_stake: bool) -> tuple[str, JsonObject]:
+    actions = [QUIT, *(it["action"] for it in round["actions"] if may_stake or not it["cost"])]
     (action,) = random.choices(actions, [_MOVE_WEIGHTS.get(action, 1) for action in actions])
     if action != "claim":
         return action, {}

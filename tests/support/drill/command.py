@@ -33,12 +33,17 @@ def main(
     rolling: Annotated[
         bool, typer.Option("--rolling", help="Replace every replica in turn, with no other fault.")
     ] = False,
+    stalls: Annotated[
+        int, typer.Option(min=0, help="How many freezes, held locks and waves of stalled uploads.")
+    ] = 18,
+    operator_wallet: Annotated[
+        bool, typer.Option("--operator-wallet", help="Play in the example operator's wallet.")
+    ] = False,
+    beside_release: Annotated[
+        bool, typer.Option("--beside-release", help="Add a 1.0.0 replica of each service.")
+    ] = False,
 ) -> None:
     """Play every table while the platform is crashed, then check that no chip went astray."""
-    tally = run(
-        Plan(
-            rounds, faults, seed, bots, proxy_fault_rate, within_seconds, break_idempotency, rolling
-        )
-    )
+    tally = run(Plan(**locals()))
     print(tally.report())
     sys.exit(1 if tally.failures else 0)

@@ -8,7 +8,7 @@ from tests.support.cluster import signal_all
 from tests.support.drill.stage import Stage, service_of
 from tests.support.drill.wire import DRILL_MARK, Message
 
-_VICTIM_WEIGHTS = {"game": 8, "wallet": 7, "history": 3, "postgres": 2}
+_VICTIM_WEIGHTS = {"game": 8, "wallet": 7, "history": 3, "postgres": 2, "operator": 4}
 _AMBUSH_EVERY = 3
 _AMBUSH_SECONDS = 3
 # About as long as a call to the wallet takes, so that a kill lands before, in or after its commit.
@@ -28,7 +28,7 @@ class Crasher:
     async def run(self, kills: int, rounds: int) -> None:
         """Spreads the kills over the rounds, the last at the end. It waits for no restart."""
         while (number := self._tally.kills.total() + 1) <= kills:
-            while self._tally.rounds < rounds * number // kills:
+            while self._tally.progress < rounds * number // kills:
                 await asyncio.sleep(_POLL_SECONDS)
             service = self._next_service()
             name = await self._choose_victim(service, number % _AMBUSH_EVERY == 0)
@@ -42,10 +42,12 @@ class Crasher:
 
     def _next_service(self) -> str:
         """Each comes first in its turn, so that even the shortest drill kills them all."""
-        unharmed = [service for service in _VICTIM_WEIGHTS if not self._tally.kills[service]]
+        present = set(map(service_of, self._stage.cluster.parts))
+        weights = {it: weight for it, weight in _VICTIM_WEIGHTS.items() if it in present}
+        unharmed = [service for service in weights if not self._tally.kills[service]]
         if unharmed:
             return self._random.choice(unharmed)
-        return self._random.choices(list(_VICTIM_WEIGHTS), list(_VICTIM_WEIGHTS.values()))[0]
+        return self._random.choices(list(weights), list(weights.values()))[0]
 
     async def _choose_victim(self, service: str, in_ambush: bool) -> str:
         caller = await self._recovering_replica() if in_ambush and service != "history" else None

@@ -14,6 +14,8 @@ from upcard_cli.launcher.parts import LOOPBACK, url_of
 _BAD_GATEWAY = Message(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n")
 # The longest outlasts both the game's wait for the wallet and a request's start on recovery.
 _DELAYS_SECONDS = (0.02, 0.1, 0.5, 2.5)
+# The longest comes after the rollback that an unknown debit gets.
+LATE_SECONDS = (0.5, 2.5, 17)
 
 
 @dataclass
@@ -29,6 +31,8 @@ class Proxy:
     fault_rate: float = 0
     tamper: Callable[[Message], Message] | None = None
     on_call: Callable[[str, Message], None] | None = None
+    must_lose: Callable[[Message], bool] | None = None
+    """Picks requests whose senders get no answer, whatever the fault rate."""
     replicas: list[Replica] = field(default_factory=list)
     _servers: list[asyncio.Server] = field(default_factory=list)
     _callers: set[asyncio.StreamWriter] = field(default_factory=set)
@@ -42,6 +46,9 @@ class Proxy:
         return url_of(server.sockets[0].getsockname()[1])
 
     async def carry(self, request: Message) -> Message:
+        if self.must_lose and self.must_lose(request):
+            losses = (self._drop_request, self._drop_reply, self._deliver_too_late)
+            return await self.random.choice(losses)(request)
         if self.random.random() >= self.fault_rate:
             return await self._deliver(request)
         faults = {
@@ -134,16 +141,23 @@ class Proxy:
         return first if first.status > second.status else second
 
     async def _repeat_later(self, request: Message) -> Message:
-        async def repeat() -> None:
-            await self._dawdle()
-            await self._deliver_quietly(request)
-
         reply = await self._deliver(request)
         if reply.is_accepted or self.repeats_refusals:
-            task = asyncio.create_task(repeat())
-            self._late.add(task)
-            task.add_done_callback(self._late.discard)
+            self._deliver_later(request, _DELAYS_SECONDS)
         return reply
+
+    async def _deliver_too_late(self, request: Message) -> Message:
+        self._deliver_later(request, LATE_SECONDS)
+        raise Unanswered
+
+    def _deliver_later(self, request: Message, delays_seconds: tuple[float, ...]) -> None:
+        async def deliver() -> None:
+            await asyncio.sleep(self.random.choice(delays_seconds))
+            await self._deliver_quietly(request)
+
+        task = asyncio.create_task(deliver())
+        self._late.add(task)
+        task.add_done_callback(self._late.discard)
 
     async def _dawdle(self) -> None:
         await asyncio.sleep(self.random.choice(_DELAYS_SECONDS))

@@ -18,9 +18,17 @@ async def replace_all(stage: Stage, rounds: int) -> None:
     """Spreads the replacements over the rounds."""
     old = [replica for service in REPLICAS for replica in stage.proxies[service].replicas]
     for number, replica in enumerate(old, 1):
-        while stage.tally.rounds < rounds * number // (len(old) + 1):
+        while stage.tally.progress < rounds * number // (len(old) + 1):
             await asyncio.sleep(_POLL_SECONDS)
         await _replace(stage, replica)
+
+
+async def retire_released(stage: Stage) -> None:
+    """Ends the upgrade. The game goes first, since it needs the others while it finishes."""
+    for service in ("game", "wallet", "history"):
+        replica = stage.released.pop(service)
+        await _retire(stage, replica.name)
+        stage.forget(replica)
 
 
 async def replace_lab(stage: Stage) -> None:
@@ -50,8 +58,7 @@ async def _replace(stage: Stage, replica: Replica) -> None:
     await stage.add_replica(service)
     # The proxy is told last, as in a cluster, where it may hear of a stop after the replica does.
     await _retire(stage, replica.name)
-    stage.proxies[service].replicas.remove(replica)
-    replica.close()
+    stage.forget(replica)
 
 
 async def _retire(stage: Stage, name: str) -> None:

@@ -4,20 +4,26 @@ import asyncio
 import secrets
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from tests.support import release
 from tests.support.cluster import Cluster, scratch_folder
-from tests.support.drill import rolling
+from tests.support.drill import operator, rolling
 from tests.support.drill.audit import Audit
 from tests.support.drill.bot import Bot
 from tests.support.drill.crashing import Crasher
-from tests.support.drill.stage import Stage
+from tests.support.drill.feed import FeedReader
+from tests.support.drill.proxy import LATE_SECONDS
+from tests.support.drill.stage import EITHER_GAME, OPERATOR_CURRENCY, REPLICAS, Stage
+from tests.support.drill.stalling import stall
 from tests.support.drill.tally import Surprise, Tally
 from tests.support.drill.wire import Message
 from upcard.moves import JsonObject
+from upcard_cli.launcher.parts import UPCARD
 
 # A drill goes on past its rounds until it has seen these, so that luck cannot make it a weak one.
 MUST_SEE = (
@@ -30,6 +36,8 @@ MUST_SEE = (
     "abandoned",
     "refused for funds",
 )
+_TABLES = Path(__file__).with_name("tables.toml")
+_OPERATOR_TABLES = _TABLES.with_name("operator.toml")
 _POOR_EVERY = 4
 _STALL_SECONDS = 90
 _PROGRESS_SECONDS = 15
@@ -46,23 +54,30 @@ class Plan:
     within_seconds: float
     break_idempotency: bool
     rolling: bool
+    stalls: int
+    operator_wallet: bool
+    beside_release: bool
 
 
 def run(plan: Plan) -> Tally:
-    with empty_cluster() as cluster:
+    with empty_cluster(release.command() if plan.beside_release else UPCARD) as cluster:
         return asyncio.run(_Drill(Stage(cluster, plan.seed), plan).run())
 
 
 @contextmanager
-def empty_cluster() -> Iterator[Cluster]:
-    with scratch_folder() as scratch, Cluster.running(_settings(scratch)) as cluster:
+def empty_cluster(command: Sequence[str] = UPCARD) -> Iterator[Cluster]:
+    with scratch_folder() as scratch, Cluster.running(_settings(scratch), command) as cluster:
         yield cluster
 
 
 def _settings(scratch: Path) -> dict[str, str]:
     return {
-        "UPCARD_CONFIG": str(Path(__file__).with_name("tables.toml")),
+        "UPCARD_CONFIG": str(_TABLES),
         "UPCARD_LOG_LEVEL": "warning",
+        # Shorter than the proxy's longest delay, so that some calls are answered too late.
+        "UPCARD_OPERATOR_WALLET_TIMEOUT_SECONDS": "2",
+        # A poor bot is refused at nearly every stake.
+        "UPCARD_PLAYER_REFUSALS_PER_MINUTE": "100000",
         # A killed service cannot remove its temporary files.
         "TMPDIR": str(scratch),
         # Where an install has no bytecode, compiling it slows every restart.
@@ -75,14 +90,16 @@ class _Drill:
         self._stage = stage
         self._plan = plan
         self._tally = stage.tally
-        self._bots = [Bot(stage, f"bot-{n}", n % _POOR_EVERY == 0) for n in range(plan.bots)]
+        self._site = operator.Site(stage) if plan.operator_wallet else None
+        self._bots = [self._new_bot(number) for number in range(plan.bots)]
         self._audit = Audit(stage, self._bots)
         self._crasher = Crasher(stage)
+        self._feed = FeedReader(stage)
         self._is_playing = True
 
     async def run(self) -> Tally:
         try:
-            await self._stage.open()
+            await self._open()
             if self._plan.rolling:
                 await rolling.replace_lab(self._stage)
             async with asyncio.TaskGroup() as group:
@@ -94,6 +111,43 @@ class _Drill:
         self._audit.check_logs()
         return self._tally
 
+    def _new_bot(self, number: int) -> Bot:
+        """Some stay with the ledger. Beside the earlier release half do, to give it rounds."""
+        given = self._stage, f"bot-{number}", number % _POOR_EVERY == 0
+        in_ledger = number % (2 if self._plan.beside_release else 7) == 1
+        return (
+            operator.OperatorBot(*given, self._site)
+            if self._site and not in_ledger
+            else Bot(*given)
+        )
+
+    async def _open(self) -> None:
+        stage, cluster = self._stage, self._stage.cluster
+        if self._plan.beside_release:
+            await self._open_release()
+        if self._site:
+            cluster.environment["UPCARD_CONFIG"] = self._tables_file(_OPERATOR_TABLES.read_text())
+            self._tally.currency = OPERATOR_CURRENCY
+            await stage.add_site()
+        if self._plan.beside_release or self._site:
+            done = await asyncio.to_thread(cluster.upcard, "migrate", *REPLICAS)
+            done.check_returncode()
+        await stage.open()
+
+    async def _open_release(self) -> None:
+        """It has the operator's currency in its ledger, which is the worst that it could have."""
+        stage, command = self._stage, self._stage.cluster.command
+        config = self._tables_file(f"[currencies.{OPERATOR_CURRENCY}]\ndecimals = 2")
+        await asyncio.gather(*(stage.add_released(it, command, CONFIG=config) for it in REPLICAS))
+        tables = await stage.operate(EITHER_GAME, "GET", "/v1/tables")
+        stage.released_tables = {table["id"] for table in tables["items"]}
+        stage.cluster.command = UPCARD
+
+    def _tables_file(self, more: str) -> str:
+        path = self._stage.cluster.folder / f"{self._stage.new_name('tables')}.toml"
+        path.write_text(f"{_TABLES.read_text()}\n{more}")
+        return str(path)
+
     async def _play_and_check(self, group: asyncio.TaskGroup) -> None:
         tables = (await self._stage.operate("game", "GET", "/v1/tables"))["items"]
         if self._plan.break_idempotency:
@@ -102,18 +156,31 @@ class _Drill:
             group.create_task(bot.play(tables, lambda: self._is_playing)) for bot in self._bots
         ]
         watching = group.create_task(self._watch())
+        # The earlier release's history has no feed.
+        reading = None if self._plan.beside_release else group.create_task(self._feed.run())
         await self._disturb(tables)
         self._is_playing = False
         watching.cancel()
-        left_seconds = self._tally.last_fault_at + self._plan.within_seconds - time.monotonic()
+        # A call that was lost just now may yet arrive, or its player come back.
+        allowed_seconds = self._plan.within_seconds + (LATE_SECONDS[-1] if self._site else 0)
+        left_seconds = self._tally.last_fault_at + allowed_seconds - time.monotonic()
         try:
             async with asyncio.timeout(left_seconds):
                 await asyncio.gather(self._crasher.finish(), *playing)
                 await asyncio.gather(*(proxy.flush() for proxy in self._stage.proxies.values()))
-                await self._audit.run()
+                if self._plan.beside_release:
+                    await rolling.retire_released(self._stage)
+                check_feed = partial(self._check_feed, reading)
+                await self._audit.run(check_feed, *([self._site.check] if self._site else []))
         except TimeoutError:
-            late = f"{self._plan.within_seconds:g} s after the last fault"
+            late = f"{allowed_seconds:g} s after the last fault"
             raise Surprise(f"{late}, still waiting for {self._audit.waiting_for}") from None
+
+    async def _check_feed(self, reading: Awaitable[None] | None) -> None:
+        self._feed.finish()
+        await (reading or self._feed.run())
+        told = {id: money for bot in self._bots for id, money in bot.told.items()}
+        self._tally.failures += self._feed.breaches(told)
 
     async def _disturb(self, tables: list[JsonObject]) -> None:
         plan, tally = self._plan, self._tally
@@ -121,11 +188,15 @@ class _Drill:
             await rolling.replace_all(self._stage, plan.rounds)
         else:
             self._set_fault_rate(plan.proxy_fault_rate)
-            await self._crasher.run(plan.faults, plan.rounds)
+            await asyncio.gather(
+                self._crasher.run(plan.faults, plan.rounds),
+                stall(self._stage, plan.stalls, plan.rounds, plan.bots),
+            )
+        must_see = MUST_SEE + (operator.MUST_SEE if self._site else ())
         while not (
-            tally.rounds >= plan.rounds
+            tally.progress >= plan.rounds
             and all(tally.tables[table["id"]] for table in tables)
-            and all(tally.play[event] for event in MUST_SEE)
+            and all(tally.play[event] for event in must_see)
         ):
             await asyncio.sleep(_POLL_SECONDS)
         self._set_fault_rate(0)

@@ -1,12 +1,17 @@
 """The platform under test: its replicas, and a proxy in front of each service."""
 
 import asyncio
+import secrets
 import time
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from http import HTTPStatus
 from random import Random
 from typing import Any
 from urllib.parse import urlsplit
+
+import psycopg
 
 from tests.support.cluster import Cluster
 from tests.support.drill import wire
@@ -14,8 +19,16 @@ from tests.support.drill.proxy import Proxy
 from tests.support.drill.tally import Surprise, Tally
 from tests.support.drill.wire import Message, Replica, Unanswered
 from tests.support.drill.witness import Witness
+from tests.support.operator import new_secret, serve_site
+from upcard.moves import JsonObject
+from upcard.tables import PLAY_CURRENCY
 
 REPLICAS = {"wallet": 2, "history": 1, "game": 2}
+OPERATOR_CURRENCY = "EUR"
+EITHER_GAME = "game of either release"
+_TEMPT_SHARE = 0.1
+# A call that was written just before its sender was killed may be read a little later.
+_ASKING_GRACE_SECONDS = 1
 _START_SECONDS = 120
 _POLL_SECONDS = 0.1
 _RECONNECT_SECONDS = 0.25
@@ -32,9 +45,17 @@ class Stage:
         self.seed = seed
         witness = Witness(self.tally)
         self.proxies = {
-            service: Proxy(self.random(service), self.tally, witness.see, service != "game")
-            for service in (*REPLICAS, "sim")
+            service: Proxy(self.random(service), self.tally, witness.see, "game" not in service)
+            for service in (*REPLICAS, "sim", "operator", EITHER_GAME)
         }
+        self.database_url = cluster.environment["UPCARD_DATABASE_URL"]
+        self.site_database = cluster.folder / f"site-{secrets.token_hex(4)}.db"
+        self.secret = new_secret()
+        self.released: dict[str, Replica] = {}
+        """The replicas of the earlier release that are serving, by service."""
+        self.released_tables: set[str] = set()
+        self._asking: Counter[str] = Counter()
+        self._answered_at: dict[str, float] = {}
         self._numbers: Counter[str] = Counter()
 
     def random(self, purpose: str) -> Random:
@@ -54,13 +75,45 @@ class Stage:
 
     async def add_replica(self, service: str) -> None:
         """It is given requests once it is ready."""
+        replica = await self._define(service)
+        await self.bring_up(replica.name)
+        for proxy in (service, *([EITHER_GAME] if service == "game" else [])):
+            self.proxies[proxy].replicas.append(replica)
+
+    async def add_released(self, service: str, command: Sequence[str], **settings: str) -> None:
+        """A replica of the earlier release. Its game is reached only through `EITHER_GAME`."""
+        replica = await self._define(service, **settings)
+        self.cluster.parts[replica.name].command = (*command, "serve", service)
+        await self.bring_up(replica.name)
+        self.proxies[EITHER_GAME if service == "game" else service].replicas.append(replica)
+        self.released[service] = replica
+
+    async def add_site(self) -> None:
+        """The example operator. Game replicas that are added after it use its wallet."""
+        self.cluster.environment["UPCARD_OPERATOR_WALLET_SECRET"] = self.secret
+        replica = await self._define("operator")
+        serve_site(self.cluster.parts[replica.name], replica.port, self.site_database)
+        await self.bring_up(replica.name)
+        self.proxies["operator"].replicas.append(replica)
+
+    def forget(self, replica: Replica) -> None:
+        for proxy in self.proxies.values():
+            with suppress(ValueError):
+                proxy.replicas.remove(replica)
+        replica.close()
+
+    async def _define(self, service: str, **settings: str) -> Replica:
         name = self.new_name(service)
-        called = ("wallet", "history") if service == "game" else ()
-        urls = {f"{each.upper()}_URL": await self.proxies[each].listen(name) for each in called}
-        port = urlsplit(self.cluster.add(name, service, **urls)).port
+        if service == "game":
+            for called in ("wallet", "history"):
+                settings[f"{called.upper()}_URL"] = await self.proxies[called].listen(name)
+        if service == "game" and self.proxies["operator"].replicas:
+            settings["OPERATOR_WALLET_URL"] = (
+                f"{await self.proxies['operator'].listen(name)}/wallet"
+            )
+        port = urlsplit(self.cluster.add(name, service, **settings)).port
         assert port is not None
-        await self.bring_up(name)
-        self.proxies[service].replicas.append(Replica(name, port))
+        return Replica(name, port)
 
     async def bring_up(self, name: str) -> None:
         """Starts it as often as it takes, as a supervisor would."""
@@ -78,7 +131,7 @@ class Stage:
         """Sends the same request again after a 503 or no reply, and after nothing else."""
         while True:
             try:
-                reply = await self.proxies[service].carry(request)
+                reply = await self.attempt(service, request)
             except Unanswered:
                 self.tally.retries["no reply"] += 1
                 await asyncio.sleep(_RECONNECT_SECONDS + dawdle_seconds)
@@ -90,6 +143,45 @@ class Stage:
                 raise Surprise(f"{request.line} got a 503 that does not say when to try again")
             self.tally.retries[problem["code"]] += 1
             await asyncio.sleep(int(wait_seconds) + dawdle_seconds)
+
+    async def attempt(self, service: str, request: Message) -> Message:
+        credential = request.credential
+        self._asking[credential] += 1
+        try:
+            return await self.proxies[service].carry(request)
+        finally:
+            self._asking[credential] -= 1
+            self._answered_at[credential] = time.monotonic()
+
+    def is_asking(self, credential: str) -> bool:
+        """Whether a request with it is in the platform's hands."""
+        since_seconds = time.monotonic() - self._answered_at.get(credential, 0)
+        return self._asking[credential] > 0 or since_seconds < _ASKING_GRACE_SECONDS
+
+    def door(self, table_id: str, currency: str) -> str:
+        """The proxy for a round's requests: both releases play whatever both know."""
+        is_known = table_id in self.released_tables and currency == PLAY_CURRENCY
+        return EITHER_GAME if is_known else "game"
+
+    async def tempt_release(self, round: JsonObject, owner: dict[str, str]) -> None:
+        """Asks the earlier release to end a round that is beyond it. The books show if it did."""
+        replica = self.released.get("game")
+        is_beyond = self.door(round["table"], owner["currency"]) != EITHER_GAME
+        is_live = round["status"] != "settled"
+        if replica and is_beyond and is_live and self.random(round["id"]).random() < _TEMPT_SHARE:
+            token = await self.token_of(**owner)
+            request = wire.request("POST", f"/v1/rounds/{round['id']}/quit", token)
+            with suppress(Unanswered):
+                status = (await replica.exchange(request)).status
+                self.tally.release_replies[f"{owner['currency']} {round['status']}: {status}"] += 1
+
+    async def token_of(self, player_id: str, currency: str = PLAY_CURRENCY) -> str:
+        owner = {"player_id": player_id, "currency": currency}
+        return str((await self.operate("game", "POST", "/v1/admin/tokens", owner))["token"])
+
+    async def count_rows(self, query: str, *values: object) -> int:
+        async with await psycopg.AsyncConnection.connect(self.database_url) as database:
+            return (await database.execute(query, values)).rowcount
 
     async def operate(self, service: str, method: str, path: str, data: object = None) -> Any:
         """A request of the operator's, or for sim the analyst's, which must be accepted."""

@@ -23,7 +23,7 @@ async def stall(stage: Stage, stalls: int, rounds: int, bots: int) -> None:
     random, tally, parts = stage.random("stalls"), stage.tally, stage.cluster.parts
     kinds = ["locked account", "stalled uploads", *dict.fromkeys(map(service_of, parts))]
     for number in range(stalls):
-        while tally.rounds < rounds * (number + 1) // (stalls + 1):
+        while tally.progress < rounds * (number + 1) // (stalls + 1):
             await asyncio.sleep(_POLL_SECONDS)
         kind = kinds[number % len(kinds)]
         trouble: AbstractAsyncContextManager[None]

@@ -4,6 +4,8 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 
+from upcard.tables import PLAY_CURRENCY
+
 _FAILURES_SHOWN = 20
 
 
@@ -13,12 +15,19 @@ class Surprise(Exception):
 
 @dataclass
 class Tally:
+    currency: str = PLAY_CURRENCY
     tables: Counter[str] = field(default_factory=Counter)
     """Rounds finished at each."""
+    currencies: Counter[str] = field(default_factory=Counter)
     play: Counter[str] = field(default_factory=Counter)
     retries: Counter[str] = field(default_factory=Counter)
     kills: Counter[str] = field(default_factory=Counter)
     kills_in_recovery: Counter[str] = field(default_factory=Counter)
+    stalls: Counter[str] = field(default_factory=Counter)
+    wallet_calls: Counter[str] = field(default_factory=Counter)
+    """Those that the operator's wallet recorded, repeats aside."""
+    release_replies: Counter[str] = field(default_factory=Counter)
+    """How the earlier release answered moves in rounds that are beyond it."""
     proxy_faults: Counter[str] = field(default_factory=Counter)
     replacements: Counter[str] = field(default_factory=Counter)
     repeats_compared: int = 0
@@ -34,6 +43,11 @@ class Tally:
     def rounds(self) -> int:
         return self.tables.total()
 
+    @property
+    def progress(self) -> int:
+        """The rounds that count towards the drill's length."""
+        return self.currencies[self.currency]
+
     def count_fault(self, kinds: Counter[str], kind: str) -> None:
         kinds[kind] += 1
         self.last_fault_at = time.monotonic()
@@ -41,15 +55,19 @@ class Tally:
     def report(self) -> str:
         counted = {
             "Rounds": self.tables,
+            "  by currency": self.currencies,
             "Moves and events": self.play,
             "Kills": self.kills,
             "  of them in recovery": self.kills_in_recovery,
+            "Stalls": self.stalls,
+            "Operator's wallet calls": self.wallet_calls,
+            "Moves beyond 1.0.0": self.release_replies,
             "Proxy faults": self.proxy_faults,
             "Replacements": self.replacements,
             "Retries by bots": self.retries,
         }
         lines = [_line(f"{label}:", counts) for label, counts in counted.items() if counts]
-        lines.append(f"{'Repeats compared:':<24}{self.repeats_compared:>8,}")
+        lines.append(f"{'Repeats compared:':<25}{self.repeats_compared:>8,}")
         lines.append(f"\nPlayed for {self.play_seconds:.0f} s.")
         if self.settled_seconds is not None:
             lines.append(f"Converged {self.settled_seconds:.1f} s after the last fault.")
@@ -62,4 +80,4 @@ class Tally:
 
 def _line(label: str, counts: Counter[str]) -> str:
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in sorted(counts.items()))
-    return f"{label:<24}{counts.total():>8,}  ({kinds})"
+    return f"{label:<25}{counts.total():>8,}  ({kinds})"

@@ -44,6 +44,13 @@ class Message:
         found = re.search(rf"\r\n{name}: *([^\r]*)", self.head.decode(), re.IGNORECASE)
         return found[1] if found else None
 
+    @property
+    def credential(self) -> str:
+        return (self.header("Authorization") or "").removeprefix("Bearer ")
+
+    def with_credential(self, credential: str) -> "Message":
+        return Message(self.head.replace(self.credential.encode(), credential.encode()), self.body)
+
     def json(self) -> Any:
         return msgspec.json.decode(self.body)
 
@@ -77,7 +84,7 @@ class Replica:
 
     def __init__(self, name: str, port: int) -> None:
         self.name = name
-        self._port = port
+        self.port = port
         self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
 
     async def exchange(self, message: Message) -> Message:
@@ -105,6 +112,6 @@ class Replica:
 
     async def connect(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         try:
-            return await asyncio.open_connection(LOOPBACK, self._port)
+            return await asyncio.open_connection(LOOPBACK, self.port)
         except OSError as error:
             raise Unreachable from error

@@ -1,4 +1,4 @@
-"""Holds every reply against two rules: none is a 500, and a repeat never shows other cards."""
+"""Holds every reply to three rules: no 500, no operator's session, no other cards on a repeat."""
 
 from http import HTTPStatus
 
@@ -7,6 +7,7 @@ import msgspec
 from tests.support.drill.tally import Tally
 from tests.support.drill.wire import Message
 
+SESSION_MARK = "site-session-"
 # Status and balance are left out, because a repeat gives them as they are now.
 _SAME_EVERY_TIME = ("id", "step", "staked", "events", "view")
 
@@ -19,6 +20,8 @@ class Witness:
     def see(self, request: Message, reply: Message) -> None:
         if reply.status >= 500 and reply.status != HTTPStatus.SERVICE_UNAVAILABLE:
             self._tally.failures.append(f"{request.line} was answered with a {reply.status}")
+        elif SESSION_MARK.encode() in reply.body:
+            self._tally.failures.append(f"{request.line} gave away the operator's session")
         elif request.head.startswith(b"POST /v1/rounds"):
             self._compare(request, reply)
 
