@@ -6,12 +6,13 @@ from pathlib import Path
 
 from flask import Flask
 
-from operator_site.pages import pages
+from operator_site.pages import CURRENCY, OPENING_BALANCE, pages
 from operator_site.wallet import Wallet, wallet_routes
 
 
 def create_app() -> Flask:
     wallet = Wallet(Path(os.environ["SITE_DATABASE"]))
+    wallet.open_account("tester", CURRENCY, OPENING_BALANCE)
     app = build_app(wallet, os.environ["UPCARD_OPERATOR_WALLET_SECRET"])
     app.config.from_prefixed_env("SITE", loads=str)
     return app

@@ -9,7 +9,6 @@ addEventListener("message", ({ origin, source, data }) => {
   if (data.type === "round_started") show("news", "Playing");
   if (data.type === "round_ended") show("news", "");
   if (data.type === "session_ended") show("news", "Signed out");
-  if (data.type === "exit") void signOut().then(() => location.assign("/"));
 });
 
 async function signOut() {
