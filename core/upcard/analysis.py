@@ -113,6 +113,11 @@ class Outcome:
     """Whether it covers several net results, of which `net` is the mean."""
 
 
+def has_every_result(outcomes: Sequence[Outcome]) -> bool:
+    """Whether they are the whole distribution of a bet's net result."""
+    return bool(outcomes) and not any(each.is_mean for each in outcomes)
+
+
 @dataclass(frozen=True, slots=True)
 class Rounding:
     """An amount that a game rounds down to whole minor units.
@@ -156,7 +161,7 @@ class Mistake:
     played: str
     better: str
     cost: float
-    """How much the return would rise if this cell alone were put right."""
+    """How much that strategy's return would fall if it played this one cell so."""
 
 
 @dataclass(frozen=True, slots=True)

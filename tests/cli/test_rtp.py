@@ -1,19 +1,28 @@
+import csv
 import json
+from pathlib import Path
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
 from upcard.errors import BadInput
-from upcard_cli import rtp
+from upcard_cli import explain, risk, rtp
+
+CHARTS = Path(__file__).parents[1] / "cases" / "charts"
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    app = typer.Typer()
-    app.command()(rtp.rtp)
-    return lambda line: CliRunner().invoke(app, line, catch_exceptions=False).stdout
+
+    def run(line, command=rtp.rtp):
+        app = typer.Typer()
+        app.command()(command)
+        runner = CliRunner(env={"UPCARD_URL": None, "UPCARD_CONFIG": None})
+        return runner.invoke(app, line, catch_exceptions=False).stdout
+
+    return run
 
 
 def test_the_default_is_best_play_under_the_rules_set(run):
@@ -42,6 +51,9 @@ def test_a_chart_with_an_unknown_cell_is_refused_by_row_and_column(run, tmp_path
         ("clasic", "did you mean classic"),
         ("classic --set decks=9", "from 1 to 8"),
         ("classic --strategy luck", "optimal"),
+        ("classic --strategy basic --strategy mine.csv", "basic is a name"),
+        ("classic --stake 0", "stake: must be from 1"),
+        ("classic --sweep decks=1,2 --chart mine.csv", "cannot go with --sweep"),
         ("grid21", "takes no stake"),
         ("grid21-prize", "Try `upcard sim grid21-prize`"),
     ],
@@ -49,3 +61,35 @@ def test_a_chart_with_an_unknown_cell_is_refused_by_row_and_column(run, tmp_path
 def test_what_cannot_be_computed_is_refused_with_its_cause(run, line, message):
     with pytest.raises(BadInput, match=message):
         run(line)
+
+
+def test_a_chart_in_three_files_is_one_strategy(run):
+    parts = " ".join(f"--strategy {path}" for path in sorted(CHARTS.glob("15*")))
+    assert "99.666784%" in run(f"strip {parts}")
+
+
+def test_a_charts_note_and_its_dearest_mistake_are_printed(run):
+    shown = run(f"strip --strategy {next(CHARTS.glob('18*'))}")
+    assert "Ds, which stands, would gain" in shown
+    assert shown.index("Soft 18 v 3") < shown.index("Soft 18 v 5")
+
+
+def test_each_spot_has_its_own_return(run):
+    spots = json.loads(run("grand --json"))["spots"]
+    assert len(spots) == 9
+    assert spots["box3_pairs"]["rtp"] == pytest.approx(0.95903614, abs=1e-8)
+
+
+def test_a_sheet_is_written_in_each_format(run, tmp_path):
+    run("classic --set max_hands=1 --rounds 1e5 --report a.html --report a.csv --report a.json")
+    rtp = json.loads((tmp_path / "a.json").read_text())["rtp"]
+    assert f"{rtp:.4%}" in (tmp_path / "a.html").read_text()
+    with (tmp_path / "a.csv").open() as file:
+        cells = {(row["section"], row["column"]): row["value"] for row in csv.DictReader(file)}
+    assert float(cells["Each bet", "RTP"]) == rtp
+
+
+def test_explain_and_risk_print_their_figures(run):
+    assert "-0.534676" in run("strip T,6 v T", explain.explain)
+    found = json.loads(run("strip --set decks=8 --bankroll 100 --rounds 5000 --json", risk.risk))
+    assert found["ruin"] == pytest.approx(0.28, abs=0.005)

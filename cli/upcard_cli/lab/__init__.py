@@ -1,1 +1,1 @@
-"""What `upcard rtp`, `upcard sim` and `upcard jobs` share."""
+"""What the analyst's commands share."""

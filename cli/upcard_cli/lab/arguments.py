@@ -1,4 +1,4 @@
-"""Reads rounds, rules, sweeps and strategies as people type them."""
+"""Reads rounds, rules and sweeps as people type them."""
 
 import json
 import re
@@ -15,8 +15,6 @@ from upcard.errors import BadInput
 from upcard.fields import shown
 from upcard.moves import Json, JsonObject
 from upcard.simulation.orders import STRATEGY
-from upcard.text import decode
-from upcard_service.settings import read_file
 
 TableArgument: TypeAlias = Annotated[str, typer.Argument(metavar="TABLE", help="A table's id.")]
 SetOption: TypeAlias = Annotated[
@@ -27,10 +25,36 @@ ReportOption: TypeAlias = Annotated[
     list[Path] | None,
     typer.Option("--report", metavar="FILE", help="Write a .html, .csv or .json. May be repeated."),
 ]
+StrategyOption: TypeAlias = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME|FILE", help="A name or a CSV chart. Repeat it for a chart in parts."
+    ),
+]
+SweepOption: TypeAlias = Annotated[
+    list[str] | None,
+    typer.Option(metavar="RULE=A,B", help="Compare values of a rule, or of `strategy`."),
+]
+StakeOption: TypeAlias = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="In minor units, with its rounding.", show_default="very large"),
+]
+BetsOption: TypeAlias = Annotated[
+    str | None, typer.Option(metavar="SPOT=N,...", help="Bets by spot, in place of --stake.")
+]
+RoundsOption: TypeAlias = Annotated[
+    str | None,
+    typer.Option(metavar="N", help="To simulate: 1e9 or 1_000_000.", show_default="suits the game"),
+]
+WorkersOption: TypeAlias = Annotated[
+    int | None, typer.Option(metavar="N", help="Local processes.", show_default="one a core")
+]
+UrlOption: TypeAlias = Annotated[
+    str | None, typer.Option(help="Simulate on the platform whose sim or game service this is.")
+]
 
 # A point needs an exponent after it, since 1.000 is a thousand to some people and one to others.
 _ROUNDS = re.compile(r"\d+(_\d+)*|\d{1,3}(,\d{3})+|\d+(\.\d+)?e\+?\d{1,2}", re.ASCII | re.I)
-_LOOKS_LIKE_A_FILE = re.compile(r"[/\\]|\.[a-z]{3,4}$", re.I)
 _LONGEST_VALUE = 4_000
 
 
@@ -43,13 +67,6 @@ def rounds(text: str) -> int:
     raise BadInput(f"--rounds: must be a whole number such as {examples}, not {shown(text)}")
 
 
-def strategy(text: str | None) -> Json:
-    """A name, or a chart read from its file, in the form that the API takes."""
-    if text is None or not _LOOKS_LIKE_A_FILE.search(text):
-        return text
-    return {"csv": decode(read_file(Path(text).expanduser()), text)}
-
-
 def rules(assignments: Iterable[str] | None) -> JsonObject:
     pairs = _pairs(assignments, "--set", "RULE=VALUE")
     return {name: value(text) for name, text in pairs.items()}
@@ -57,7 +74,7 @@ def rules(assignments: Iterable[str] | None) -> JsonObject:
 
 def sweep(assignments: Iterable[str] | None) -> dict[str, list[Json]]:
     return {
-        name: [strategy(each) if name == STRATEGY else value(each) for each in _split(name, text)]
+        name: [each if name == STRATEGY else value(each) for each in _split(name, text)]
         for name, text in _pairs(assignments, "--sweep", "RULE=A,B,...").items()
     }
 

@@ -2,22 +2,19 @@
 
 import json
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias
 
 import typer
-from rich import progress
 from rich.console import Console
 from rich.table import Table
 
+from upcard.analysis import Chart
+from upcard.lab.runs import OnProgress
 from upcard.moves import JsonObject
-from upcard.simulation.orders import describe_variant
-from upcard.simulation.report import figures
-from upcard.simulation.results import Comparison, Result, from_json
-
-# Takes what is happening, the rounds played so far and the rounds to play in all.
-OnProgress: TypeAlias = Callable[[str, int, int], None]
+from upcard.simulation.report import Report, to_json
+from upcard.simulation.report.blocks import Columns, Figure, Listing, settings
+from upcard.simulation.results import from_json
 
 _REDRAW_SECONDS = 0.1
 _PIPE_WIDTH = 200
@@ -25,6 +22,8 @@ _PIPE_WIDTH = 200
 
 @contextmanager
 def progress_bar() -> Iterator[OnProgress]:
+    from rich import progress
+
     console = Console(stderr=True)
     bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
@@ -56,14 +55,31 @@ def show_json(data: JsonObject) -> None:
 
 
 def show_result(plain: JsonObject) -> None:
-    outcome = from_json(plain)
-    if isinstance(outcome, Comparison):
-        _show_comparison(outcome)
-    else:
-        _show_single(outcome)
+    show(from_json(plain))
 
 
-def show_figures(title: str, *groups: Iterable[figures.Figure]) -> None:
+def show(result: Report, as_json: bool = False) -> None:
+    """All of its page but the plots and the chart."""
+    if as_json:
+        show_json(to_json(result))
+        return
+    page = result.page()
+    _console().print(f"{page.title} ({page.table}) {page.changes}".strip(), style="bold")
+    _console().print(page.summary)
+    listings = [block.figures for block in page.blocks if isinstance(block, Listing)]
+    _show_figures(page.headlines, *listings)
+    notes = [f"Rules: {settings(page.rules)}", *page.notes]
+    for block in page.blocks:
+        if isinstance(block, Columns):
+            _console().print(f"\n{block.title}", style="bold")
+            cells = zip(*block.rows, strict=True)
+            show_columns(dict(zip(block.header, cells, strict=True)), block.text_columns)
+        if isinstance(block, Columns | Chart) and block.note:
+            notes.append(block.note)
+    show_notes(notes)
+
+
+def _show_figures(*groups: Sequence[Figure]) -> None:
     grid = Table.grid(padding=(0, 2))
     grid.add_column()
     grid.add_column(justify="right", style="bold")
@@ -72,8 +88,8 @@ def show_figures(title: str, *groups: Iterable[figures.Figure]) -> None:
         grid.add_row()
         for figure in group:
             grid.add_row(*figure)
-    _console().print(title, style="bold")
-    _console().print(grid)
+    if grid.rows:
+        _console().print(grid)
 
 
 def show_notes(notes: Iterable[str]) -> None:
@@ -90,24 +106,6 @@ def show_columns(columns: Mapping[str, Sequence[str]], text_columns: int) -> Non
     for row in zip(*columns.values(), strict=True):
         table.add_row(*row)
     _console().print(table)
-
-
-def _show_single(result: Result) -> None:
-    show_figures(
-        f"{result.title} ({result.table})",
-        figures.returns(result) + figures.means(result),
-        figures.rates(result),
-        figures.money(result),
-        figures.provenance(result),
-    )
-    show_notes([f"Rules: {describe_variant(result.rules)}", *figures.notes(result)])
-
-
-def _show_comparison(comparison: Comparison) -> None:
-    each = f"{comparison.results[0].rounds:,} rounds each, seed {comparison.seed}"
-    _console().print(f"{comparison.title} ({comparison.table}): {each}\n", style="bold")
-    show_columns(figures.comparison_columns(comparison), text_columns=len(comparison.sweep))
-    show_notes(dict.fromkeys(note for one in comparison.results for note in figures.notes(one)))
 
 
 def _console() -> Console:

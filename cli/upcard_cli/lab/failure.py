@@ -8,6 +8,7 @@ import typer
 
 from upcard.errors import PluginFault
 from upcard.moves import JsonObject
+from upcard.simulation.results import Comparison, Result, from_json
 
 
 def fail(message: str) -> NoReturn:
@@ -23,8 +24,8 @@ def on_plugin_fault() -> Iterator[None]:
         fail(f"The game failed: {fault}")
 
 
-def result_of(job: JsonObject) -> JsonObject:
+def result_of(job: JsonObject) -> Result | Comparison:
     if job["status"] != "done":
         cause = f": {job['error']}" if job["error"] else "."
         fail(f"Job {job['id']} has no result. Its status is {job['status']}{cause}")
-    return dict(job["result"])
+    return from_json(job["result"])

@@ -10,7 +10,7 @@ import typer
 
 from upcard.analysis import Chart
 from upcard.errors import BadInput
-from upcard.moves import JsonObject
+from upcard.simulation.report import Report, render
 
 _REPORT_FORMATS = {".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
 
@@ -34,20 +34,15 @@ def check_reports(paths: Iterable[Path]) -> None:
         check_writable(path)
 
 
-def write_reports(paths: Iterable[Path], result: JsonObject) -> None:
-    from upcard.simulation.report import render
-    from upcard.simulation.results import from_json
-
+def write_reports(paths: Iterable[Path], result: Report) -> None:
     for path in paths:
-        _write(path, render(from_json(result), _REPORT_FORMATS[path.suffix.lower()]))
+        _write(path, render(result, _REPORT_FORMATS[path.suffix.lower()]))
 
 
 def write_chart(path: Path, chart: Chart) -> None:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([chart.header, *chart.rows])
     _write(path, text.getvalue())
-    if chart.note:
-        typer.echo(chart.note, err=True)
 
 
 def _write(path: Path, text: str) -> None:

@@ -89,12 +89,14 @@ def read_request(table: Table, request: Request) -> list[Order]:
         raise BadInput(f"rounds: a sweep may play {MAX_ROUNDS:,} rounds in all, and no more")
     orders = []
     for varied, spec, variant in variants:
-        changed = {name: new for name, new in varied.rules.items() if new != table.rules.get(name)}
-        order = replace(
-            order_for(varied, spec, rounds, seed), variant=variant, changed_rules=changed
-        )
+        order = order_for(varied, spec, rounds, seed)
+        order = replace(order, variant=variant, changed_rules=changed_rules(table, varied))
         orders.append(_with_counting(varied, request, _with_bets(varied, request, order)))
     return orders
+
+
+def changed_rules(table: Table, varied: Table) -> JsonObject:
+    return {name: rule for name, rule in varied.rules.items() if rule != table.rules.get(name)}
 
 
 def order_for(table: Table, spec: StrategySpec, rounds: int, seed: int) -> Order:

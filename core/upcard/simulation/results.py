@@ -13,6 +13,9 @@ from upcard.simulation import statistics
 from upcard.simulation.counting import CountingResult, counting_result
 from upcard.simulation.orders import Order, swept_values
 from upcard.simulation.players import Analysis, Plan
+from upcard.simulation.report import Report
+from upcard.simulation.report import to_json as to_json
+from upcard.simulation.report.blocks import Page
 from upcard.simulation.statistics import Bin, Interval
 
 OUTCOMES = ("win", "push", "loss")
@@ -75,7 +78,7 @@ class SpotFigures:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(Report):
     """Where a table takes no stake, every figure about money is None."""
 
     table: str
@@ -115,10 +118,22 @@ class Result:
     """The most that the rules let a round pay, stakes included, in opening stakes."""
     spots: dict[str, SpotFigures] = field(default_factory=dict)
     counting: CountingResult | None = None
+    mean_staked: float | None = None
+    """All that a round takes, per opening stake."""
+
+    def page(self) -> Page:
+        from upcard.simulation.report.pages import result_page
+
+        return result_page(self)
+
+    def rows(self) -> list[JsonObject]:
+        from upcard.simulation.report.rows import result_row
+
+        return [result_row(self)]
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Report):
     """The results of a sweep. `rounds` and `seconds` are totals."""
 
     table: str
@@ -128,6 +143,14 @@ class Comparison:
     seconds: float
     sweep: dict[str, list[Json]]
     results: list[Result]
+
+    def page(self) -> Page:
+        from upcard.simulation.report.pages import comparison_page
+
+        return comparison_page(self)
+
+    def rows(self) -> list[JsonObject]:
+        return [row for result in self.results for row in result]
 
 
 class Totals:
@@ -218,11 +241,6 @@ def combine(results: Sequence[Result]) -> Result | Comparison:
     return Comparison(first.table, first.title, first.seed, rounds, seconds, sweep, list(results))
 
 
-def to_json(outcome: Result | Comparison) -> JsonObject:
-    plain: JsonObject = msgspec.json.decode(msgspec.json.encode(outcome))
-    return plain
-
-
 def from_json(plain: JsonObject) -> Result | Comparison:
     if "results" in plain:
         return msgspec.convert(plain, Comparison)
@@ -248,6 +266,7 @@ def _money(tally: Tally, stake: int) -> JsonObject:
         "rtp_per_total_staked": per_total,
         "ci95_per_total_staked": ci95_per_total,
         "rake": sum(ending.rake * n for ending, n in endings.items()) / (tally.rounds * stake),
+        "mean_staked": sum(end.staked * n for end, n in endings.items()) / (tally.rounds * stake),
         "largest_exposure": Exposure(
             staked=max(ending.staked for ending in endings) / stake,
             payout=max(ending.payout for ending in endings) / stake,

@@ -4,9 +4,10 @@ from pathlib import Path
 from types import MappingProxyType
 
 from upcard import Bets, GameWithSpots, Json, JsonObject, Move, Spot, Step, Stream, Turn, new_shoe
-from upcard.analysis import Chart, Exact, Kernel, Strategy, StrategySpec
+from upcard.analysis import Chart, Exact, Kernel, Mistake, Section, Strategy, StrategySpec
 from upcard_blackjack import legality, spots
 from upcard_blackjack.engine import Dealer
+from upcard_blackjack.lab.rule_words import describe_rules
 from upcard_blackjack.rules import ADDED_RULES, BlackjackRulesSchema, Rules
 from upcard_blackjack.schemas import BlackjackEventSchema, BlackjackViewSchema
 from upcard_blackjack.state import Hand, State, describe, total, view
@@ -105,6 +106,24 @@ class Blackjack(GameWithSpots[Rules, State]):
         for _, side, _ in spots.side_bets_in({spot: 1}):
             return exact_side_bet(rules, side)
         return self.exact(rules, spec)
+
+    def describe_rules(self, rules: Rules) -> dict[str, str]:
+        return describe_rules(rules)
+
+    def sheet(self, rules: Rules, spec: StrategySpec) -> list[Section]:
+        from upcard_blackjack.lab.sheet import sections
+
+        return list(sections(rules, spec))
+
+    def mistakes(self, rules: Rules, spec: StrategySpec) -> list[Mistake]:
+        from upcard_blackjack.lab.mistakes import mistakes
+
+        return mistakes(rules, spec)
+
+    def explain(self, rules: Rules, situation: str) -> dict[str, float]:
+        from upcard_blackjack.lab.explain import explain
+
+        return explain(rules, situation)
 
     def kernel_bets(self, rules: Rules, spec: StrategySpec, bets: Bets) -> Kernel | None:
         from upcard_blackjack.kernel.simulator import BlackjackKernel

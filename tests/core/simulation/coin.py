@@ -9,11 +9,12 @@ from pathlib import Path
 
 from marshmallow import Schema
 
-from upcard import BadStrategy, Exact, Game, IllegalMove, Move, Result, Step
+from upcard import BadStrategy, Exact, Game, IllegalMove, Move, Result, Step, lab
+from upcard.config import Config
+from upcard.discovery import Plugins
 from upcard.fields import Choice, Flag, RulesSchema, Whole
-from upcard.simulation.orders import Request, read_request
+from upcard.simulation.results import to_json
 from upcard.tables import default_tables
-from upcard_cli.lab import cores
 
 DEADLINE_MS = 1_000
 ROUNDS_BEFORE_THE_GATE = 500
@@ -140,10 +141,14 @@ def install(folder):
     return os.pathsep.join([str(folder), str(Path(__file__).parents[3])])
 
 
+def config_of(*tables):
+    return Config({"CHIP": 2}, {table.id: table for table in tables}, Plugins())
+
+
 def simulate(table="coin", workers=1, **request):
     chosen = TABLES[table] if isinstance(table, str) else table
-    orders = read_request(chosen, Request(**{"rounds": 5_000, "seed": 7, **request}))
-    return cores.run(chosen.game, orders, workers, lambda *_: None)
+    request = {"rounds": 5_000, "seed": 7, **request}
+    return to_json(lab.simulate(chosen.id, config=config_of(chosen), workers=workers, **request))
 
 
 def timeless(result):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.core.simulation.coin import simulate
+from tests.core.simulation.coin import TABLES, Coin, simulate
 from upcard.analysis import Chart
 from upcard.simulation.report import render
 from upcard.simulation.results import from_json
@@ -21,11 +21,11 @@ def test_the_page_holds_the_figures_and_plots_and_fetches_nothing():
     result = replace(from_json(simulate(rules={"solved": True})), chart=chart)
     page = render(result, "html")
     for wanted in (
-        f"{result.rtp:.4%}",
-        f"{result.ci95[0]:.4%}",
+        f">{result.rtp:.1%}<",
+        f"{result.ci95[0]:.1%} to",
         "90.0000%",
         "Heads rate",
-        "chance",
+        "Chance: 45",
     ):
         assert wanted in page
     assert page.count("<svg") == 3
@@ -60,3 +60,55 @@ def test_users_text_stays_text():
     assert "<b>" not in page
     assert "<img>" not in page
     assert rows(from_json(plain))[0]["title"] == "'=1+1<b>"
+
+
+def page_of(*table, **request):
+    return render(from_json(simulate(*table, **request)), "html")
+
+
+def test_changed_rules_are_in_the_heading():
+    heading = re.search("<h1>.*</h1>", page_of(rules={"chance": 50, "solved": False}))[0]
+    assert "chance=50" in heading
+    assert "solved" not in heading
+
+
+def test_a_rough_figure_has_few_digits():
+    result = from_json(simulate(rounds=150))
+    assert re.fullmatch(r"\d+%", result.page().headlines[0].value)
+
+
+def test_a_sweep_leads_with_the_exact_figure_and_cuts_no_label():
+    plain = simulate(rules={"solved": True}, sweep={"chance": [10, 60]})
+    for each, end in zip(plain["results"], ("first", "second"), strict=True):
+        each["variant"]["chance"] = [{"levels": 2, "pays": 1}] * 6 + [end]
+    columns, plot, *_ = from_json(plain).page().blocks
+    assert columns.header[:3] == ["chance", "Exact RTP", "Simulated RTP"]
+    assert columns.rows[0][0].startswith("(levels 2, pays 1) ")
+    assert "first" in plot.svg
+    assert "second" in plot.svg
+
+
+def test_a_lasting_deck_is_not_judged_by_its_fresh_figure():
+    page = page_of(rules={"solved": True, "lasting": True})
+    assert "Exact RTP of a fresh deck" in page
+    assert "side the simulated interval" not in page
+
+
+def test_a_count_that_stays_at_zero_is_not_a_rate():
+    class Counted(Coin):
+        counted_marks = ("streak",)
+
+    result = simulate(replace(TABLES["coin"], game=Counted()))
+    assert result["marks"]["streak"]["max"] == 0
+    assert "streak" not in result["rates"]
+
+
+def test_the_worst_round_seen_is_told_from_the_worst_possible():
+    page = page_of()
+    assert re.search("Largest payout seen.*2 stakes", page)
+    assert re.search("Largest payout possible.*4 stakes", page)
+
+
+def test_rounds_that_all_end_alike_give_no_interval():
+    result = simulate(rules={"chance": 0})
+    assert {result["ci95"], *(point["ci95"] for point in result["convergence"])} == {None}

@@ -1,18 +1,22 @@
 """The report's plots, each as inline SVG."""
 
 import math
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from upcard.simulation.counting import CountingResult
 from upcard.simulation.report.canvas import WIDTH, Canvas, Scale, around
 from upcard.simulation.results import Checkpoint, Distribution, Result
 from upcard.simulation.statistics import Bin, Interval
 
 _HEIGHT = 300
 _LEFT, _RIGHT, _TOP, _BOTTOM = 76, WIDTH - 24, 20, _HEIGHT - 48
-_ROW_HEIGHT = 32
+_ROW_HEIGHT, _LINE_HEIGHT = 32, 15
 _CHARACTER_WIDTH = 7
-_LONGEST_LABEL = 56
+_LONGEST_LINE = 48
+# Rarer true counts have edges too uncertain to plot.
+_LEAST_SHARE = 0.002
 # The earliest estimates swing so widely that they would flatten the rest of the line.
 _DECADES_SHOWN = 3
 
@@ -97,20 +101,51 @@ def histogram(name: str, found: Distribution) -> str:
     return canvas.markup()
 
 
+def true_counts(found: CountingResult) -> str:
+    shown = [each for each in found.true_counts if each.share >= _LEAST_SHARE]
+    across = around([shown[0].true_count - 0.4, shown[-1].true_count + 0.4], _LEFT, _RIGHT)
+    up = around([0, *(end for each in shown for end in each.ci95 or [each.edge])], _BOTTOM, _TOP)
+    share_up = Scale(0, max(each.share for each in shown), _BOTTOM, _TOP + 12)
+    canvas = Canvas(_HEIGHT, "The player's edge and the share of rounds, by true count")
+    _rule_across(canvas, [(up(tick), as_percent(tick)) for tick in up.ticks()])
+    labels = [(across(each.true_count), f"{each.true_count:+}") for each in shown]
+    _label_below(canvas, labels, "True count before the deal")
+    width = (across(1) - across(0)) * 0.8
+    for each in shown:
+        x, top = across(each.true_count), share_up(each.share)
+        tip = f"{each.share:.2%} of rounds, bet {each.bet}"
+        canvas.shape(
+            "rect", "share", tip, x=x - width / 2, y=top, width=width, height=_BOTTOM - top
+        )
+        if each.share >= 0.03:
+            canvas.text("middle", x, top - 4, f"{each.share:.0%}")
+    canvas.shape("line", "axis", x1=_LEFT, x2=_RIGHT, y1=up(0), y2=up(0))
+    for each in shown:
+        x = across(each.true_count)
+        if each.ci95:
+            canvas.shape("line", "range", x1=x, x2=x, y1=up(each.ci95[0]), y2=up(each.ci95[1]))
+        canvas.shape("circle", "bar", f"{each.edge:+.2%}", cx=x, cy=up(each.edge), r=4)
+    canvas.path("line", [(across(each.true_count), up(each.edge)) for each in shown])
+    return canvas.markup()
+
+
 def intervals(title: str, rows: Sequence[Row], label: Callable[[float], str]) -> str:
     """One line for each variant of a sweep: its estimate, its interval and its exact value."""
-    names = [row.label[:_LONGEST_LABEL] for row in rows]
-    left = max(map(len, names)) * _CHARACTER_WIDTH + 24
-    bottom = len(rows) * _ROW_HEIGHT + 8
+    names = [textwrap.wrap(row.label, _LONGEST_LINE) for row in rows]
+    left = max(len(line) for lines in names for line in lines) * _CHARACTER_WIDTH + 24
+    row_height = _ROW_HEIGHT + _LINE_HEIGHT * (max(map(len, names)) - 1)
+    bottom = len(rows) * row_height + 8
     values = [v for row in rows for v in (row.mean, row.exact, *(row.ci95 or ())) if v is not None]
     across = around(values, left, _RIGHT)
     canvas = Canvas(bottom + 28, f"{title}, for each variant")
     for tick in across.ticks(7):
         canvas.shape("line", "grid", x1=across(tick), x2=across(tick), y1=0, y2=bottom)
         canvas.text("middle", across(tick), bottom + 18, label(tick))
-    for place, (name, row) in enumerate(zip(names, rows, strict=True)):
-        y = (place + 0.5) * _ROW_HEIGHT + 4
-        canvas.text("end strong", left - 12, y + 4, name)
+    for place, (lines, row) in enumerate(zip(names, rows, strict=True)):
+        y = (place + 0.5) * row_height + 4
+        for down, line in enumerate(lines):
+            line_y = y + 4 + _LINE_HEIGHT * (down - (len(lines) - 1) / 2)
+            canvas.text("end strong", left - 12, line_y, line)
         if row.ci95:
             canvas.shape(
                 "line", "range", x1=across(row.ci95[0]), x2=across(row.ci95[1]), y1=y, y2=y

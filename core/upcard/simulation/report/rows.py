@@ -1,29 +1,22 @@
-"""The CSV report: one row for each result."""
+"""A simulation's result as one row, for a CSV file or a data frame."""
 
 from dataclasses import asdict
 
-from upcard import spreadsheet
-from upcard.moves import Json, JsonObject
-from upcard.simulation.orders import STRATEGY, describe_value
-from upcard.simulation.results import Comparison, Distribution, Result
+from upcard.moves import JsonObject
+from upcard.simulation.orders import STRATEGY
+from upcard.simulation.results import Distribution, Result
 from upcard.simulation.statistics import Interval
 
-
-def to_csv(outcome: Result | Comparison) -> str:
-    results = outcome.results if isinstance(outcome, Comparison) else [outcome]
-    rows = [_row(result) for result in results]
-    columns = list(dict.fromkeys(column for row in rows for column in row))
-    cells = ([_cell(row.get(column)) for column in columns] for row in rows)
-    return spreadsheet.to_csv([columns, *cells])
+_COUNTING = ("mean_bet", "win_per_100", "sd_per_100", "score", "n0", "bankroll")
 
 
-def _row(result: Result) -> JsonObject:
+def result_row(result: Result) -> JsonObject:
     exact, exposure = result.exact, result.largest_exposure
     row = {
         "table": result.table,
         "title": result.title,
         "strategy": result.variant.get(STRATEGY, result.strategy),
-        **_prefixed("rule", result.rules),
+        **prefixed("rule", result.rules),
         "rounds": result.rounds,
         "rtp": result.rtp,
         **_ends("ci95", result.ci95),
@@ -33,11 +26,16 @@ def _row(result: Result) -> JsonObject:
         "rtp_per_total_staked": result.rtp_per_total_staked,
         **_ends("ci95_per_total_staked", result.ci95_per_total_staked),
         "rake": result.rake,
-        **_prefixed("largest", asdict(exposure) if exposure else {}),
-        **_prefixed("rate", result.rates),
+        **prefixed("largest", asdict(exposure) if exposure else {}),
+        **prefixed("rate", result.rates),
     }
     for name, distribution in result.marks.items():
-        row |= _prefixed(name, _summary(distribution, is_rate=name in result.rates))
+        row |= prefixed(name, _summary(distribution, is_rate=name in result.rates))
+    for spot, figures in result.spots.items():
+        row |= prefixed(spot, {"bet": figures.bet, "rtp": figures.rtp, "std_dev": figures.std_dev})
+    if counting := result.counting:
+        found = {name: getattr(counting, name) for name in _COUNTING}
+        row |= prefixed("counting", found | _ends("ci95", counting.ci95))
     provenance = ("seed", "stake", "game", "game_version", "version", "method", "seconds")
     return row | {name: getattr(result, name) for name in provenance}
 
@@ -50,14 +48,10 @@ def _summary(found: Distribution, is_rate: bool) -> JsonObject:
     return {"mean": found.mean, **_ends("ci95", found.ci95), **spread}
 
 
-def _prefixed(prefix: str, values: JsonObject) -> JsonObject:
+def prefixed(prefix: str, values: JsonObject) -> JsonObject:
     return {f"{prefix}_{name}": value for name, value in values.items()}
 
 
 def _ends(name: str, interval: Interval | None) -> JsonObject:
     low, high = interval or (None, None)
     return {f"{name}_low": low, f"{name}_high": high}
-
-
-def _cell(value: Json) -> Json:
-    return describe_value(value) if isinstance(value, bool | list | dict) else value

@@ -1,0 +1,270 @@
+"""A table's exact return: alone, in a sweep, or on a maths sheet."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cache, partial
+from typing import Any, overload
+
+from upcard.analysis import Chart, Mistake, Outcome, Section, has_every_result
+from upcard.contract import Bets, Spot
+from upcard.errors import BadInput
+from upcard.lab import cores, inputs
+from upcard.lab.inputs import ConfigSource, NameOrFiles, Sweep, TableReport
+from upcard.lab.runs import OnCores, Runner, sample
+from upcard.moves import Json, JsonObject
+from upcard.simulation.faults import blamed
+from upcard.simulation.orders import STAKE, STRATEGY, Order, Request, read_request, swept_values
+from upcard.simulation.players import exact_at
+from upcard.simulation.report import Report
+from upcard.simulation.report.blocks import EXACT, SIMULATED, Page
+from upcard.simulation.report.rows import prefixed
+from upcard.simulation.results import Result
+from upcard.simulation.statistics import Interval
+from upcard.tables import Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class BetReturn:
+    """One spot's figures, per opening stake."""
+
+    title: str
+    kind: str
+    rtp: float
+    std_dev: float | None
+    method: str = EXACT
+    ci95: Interval | None = None
+    outcomes: Sequence[Outcome] = ()
+    most_staked: float
+    most_paid: float
+    """Stakes included."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What a maths sheet adds to the returns."""
+
+    date: str
+    sections: Sequence[Section]
+    simulated: Result | None
+    """The first spot's, unless the game gives the exact chance of each of its results."""
+    liabilities: dict[str, int]
+    """By currency: what no round pays more than, with every spot at its limit. In minor units."""
+    decimals: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rtp(TableReport):
+    """`rtp`, `std_dev`, `method` and `note` are the first spot's."""
+
+    variant: JsonObject
+    strategy: str
+    stake: int | None
+    rtp: float
+    std_dev: float | None
+    method: str
+    """Exact, unless this is the sheet of a game that has no exact analysis."""
+    note: str | None
+    spots: dict[str, BetReturn]
+    notes: Sequence[str] = ()
+    mistakes: Sequence[Mistake] = ()
+    chart: Chart | None = None
+    sheet: Sheet | None = None
+    difference: float | None = None
+    """In a sweep, `rtp` less the table's own."""
+    seconds: float = 0
+
+    def page(self) -> Page:
+        from upcard.lab.sheets import rtp_page
+
+        return rtp_page(self)
+
+    def rows(self) -> list[JsonObject]:
+        """One for each spot. A sheet has one for each of its figures instead."""
+        if self.sheet:
+            return list(self.page().figures())
+        return [
+            {"table": self.table, "spot": spot, "rtp": bet.rtp, "std_dev": bet.std_dev}
+            for spot, bet in self.spots.items()
+        ]
+
+
+@dataclass(frozen=True)
+class RtpSweep(Report):
+    table: str
+    title: str
+    table_rtp: float
+    """With none of the swept values."""
+    sweep: dict[str, list[Json]]
+    seconds: float
+    results: list[Rtp]
+
+    def page(self) -> Page:
+        from upcard.lab.sheets import sweep_page
+
+        return sweep_page(self)
+
+    def rows(self) -> list[JsonObject]:
+        return [
+            {"table": self.table, STRATEGY: each.variant.get(STRATEGY, each.strategy)}
+            | prefixed("rule", each.rules)
+            | {"rtp": each.rtp, "difference": each.difference, "std_dev": each.std_dev}
+            | {f"{spot}_rtp": bet.rtp for spot, bet in list(each.spots.items())[1:]}
+            for each in self.results
+        ]
+
+
+@overload
+def rtp(table: str, *, sweep: Sweep, **options: Any) -> RtpSweep: ...
+@overload
+def rtp(table: str, *, sweep: None = None, **options: Any) -> Rtp: ...
+def rtp(  # type: ignore[misc]
+    table: str,
+    *,
+    rules: JsonObject | None = None,
+    strategy: NameOrFiles = None,
+    stake: int | None = None,
+    sweep: Sweep | None = None,
+    chart: bool = False,
+    sheet: bool = False,
+    rounds: float | None = None,
+    seed: int | None = None,
+    config: ConfigSource = None,
+    workers: int | None = None,
+    runner: Runner | None = None,
+) -> Rtp | RtpSweep:
+    """The return under best play, unless a strategy is given. A `sweep` gives an `RtpSweep`.
+
+    `chart` adds the strategy's chart. `sheet` adds the rest of the maths sheet, for which `rounds`
+    are simulated where the game has no exact figure.
+    """
+    started, loaded = time.perf_counter(), inputs.find_config(config)
+    found = inputs.find_table(table, loaded)
+    inputs.require_stake(found)
+    played = inputs.name_or_csv(strategy) or found.game.best_strategy
+    request = Request(rules or {}, played, inputs.whole(rounds), seed, stake=stake)
+    if sweep is not None:
+        return _sweep(found, replace(request, sweep=inputs.swept(sweep)), workers)
+    (order,) = read_request(found, request)
+    with blamed(found.game):
+        if sheet:
+            runner = runner or OnCores(loaded, workers)
+            result = _sheet(found, request, order, runner, loaded.currencies)
+        else:
+            result = _exactly(found, order)
+        game, typed = found.game, found.with_rules(order.rules).typed_rules
+        if order.strategy.csv is not None:
+            mistakes = sorted(game.mistakes(typed, order.strategy), key=lambda each: -each.cost)
+            result = replace(result, mistakes=mistakes)
+        if chart or sheet or order.strategy.csv is not None:
+            drawn = game.chart(typed, order.strategy)
+            result = replace(
+                result, chart=drawn, notes=[drawn.note] if drawn and drawn.note else []
+            )
+    return replace(result, seconds=round(time.perf_counter() - started, 6))
+
+
+def _sweep(table: Table, request: Request, workers: int | None) -> RtpSweep:
+    if not request.sweep:
+        raise BadInput("sweep: name at least one rule")
+    started, orders = time.perf_counter(), read_request(table, request)
+    # The table itself goes first, so that every worker inherits what the game has worked out.
+    own = _variant(table, read_request(table, replace(request, sweep={})), 0)
+    found = cores.in_order(table.game, partial(_variant, table, orders), len(orders), workers)
+    results = [replace(each, difference=each.rtp - own.rtp) for each in found]
+    swept = swept_values([order.variant for order in orders])
+    seconds = round(time.perf_counter() - started, 6)
+    return RtpSweep(table.id, table.title, own.rtp, swept, seconds, results)
+
+
+def _variant(table: Table, orders: Sequence[Order], number: int) -> Rtp:
+    started = time.perf_counter()
+    with blamed(table.game):
+        result = _exactly(table, orders[number])
+    return replace(result, seconds=round(time.perf_counter() - started, 6))
+
+
+def _exactly(table: Table, order: Order) -> Rtp:
+    def refuse(spot: Spot) -> Result:
+        problem = f"{table.game.id} has no exact analysis of the strategy {order.strategy.name}"
+        raise BadInput(f"{problem}. {inputs.try_sim(table)}")
+
+    return _returns(table, order, refuse)
+
+
+def _sheet(
+    table: Table, request: Request, order: Order, runner: Runner, decimals: dict[str, int]
+) -> Rtp:
+    varied, game = table.with_rules(order.rules), table.game
+
+    @cache
+    def simulate(spot: Spot) -> Result:
+        return sample(table, replace(request, stake=None, bets=_bets(spot, order.stake)), runner)
+
+    result = _returns(table, order, simulate)
+    first = varied.spots[0]
+    liabilities = {}
+    for code in varied.stakes:
+        limits = {spot.id: varied.limits(spot, code) for spot in varied.spots}
+        most = {spot: each.max for spot, each in limits.items() if each}
+        liabilities[code] = game.max_payout_bets(varied.typed_rules, most)
+    is_complete = has_every_result(result.spots[first.id].outcomes)
+    sheet = Sheet(
+        date=datetime.now(UTC).date().isoformat(),
+        sections=list(game.sheet(varied.typed_rules, order.strategy)),
+        simulated=None if is_complete else simulate(first),
+        liabilities=liabilities,
+        decimals={code: decimals[code] for code in liabilities},
+    )
+    return replace(result, sheet=sheet)
+
+
+def _returns(table: Table, order: Order, simulate: Callable[[Spot], Result]) -> Rtp:
+    varied, game, stake = table.with_rules(order.rules), table.game, order.stake
+    rules, by_kind, notes = varied.typed_rules, dict[str, BetReturn](), []
+    for spot in varied.spots:
+        if spot.kind in by_kind:
+            continue
+        if exact := exact_at(game, rules, order.strategy, spot.id, stake):
+            figures: JsonObject = {
+                "rtp": exact.rtp,
+                "std_dev": exact.std_dev,
+                "outcomes": exact.outcomes,
+            }
+        else:
+            result = simulate(spot)
+            own = result.spots.get(spot.id, result)
+            figures = {
+                "rtp": own.rtp,
+                "std_dev": own.std_dev,
+                "ci95": own.ci95,
+                "method": SIMULATED,
+            }
+        notes.append(exact.note if exact else None)
+        limits = (game.max_staked_bets, game.max_payout_bets)
+        staked, paid = (_added_by(spot, stake, partial(most, rules)) for most in limits)
+        by_kind[spot.kind] = BetReturn(
+            title=spot.title, kind=spot.kind, most_staked=staked, most_paid=paid, **figures
+        )
+    first = by_kind[varied.spots[0].kind]
+    return Rtp(
+        **inputs.about(table, varied),
+        variant=order.variant,
+        strategy=order.strategy.name,
+        stake=None if stake == STAKE else stake,
+        rtp=first.rtp,
+        std_dev=first.std_dev,
+        method=first.method,
+        note=notes[0],
+        spots={spot.id: replace(by_kind[spot.kind], title=spot.title) for spot in varied.spots},
+    )
+
+
+def _bets(spot: Spot, stake: int) -> dict[str, int]:
+    return dict.fromkeys(filter(None, (spot.needs, spot.id)), stake)
+
+
+def _added_by(spot: Spot, stake: int, most: Callable[[Bets], int]) -> float:
+    """In its own stakes, apart from the main bet that a side bet needs."""
+    return (most(_bets(spot, stake)) - (most({spot.needs: stake}) if spot.needs else 0)) / stake

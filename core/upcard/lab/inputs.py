@@ -1,0 +1,100 @@
+"""Turns the names and paths that an analyst gives into tables and requests."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from upcard.config import Config
+from upcard.errors import BadInput
+from upcard.files import load_config, read_file
+from upcard.moves import Json, JsonObject
+from upcard.simulation.faults import blamed
+from upcard.simulation.orders import STRATEGY, changed_rules
+from upcard.simulation.report import Report
+from upcard.tables import Table
+from upcard.text import FILE_SEPARATOR, decode
+
+# A name, a file or several, or `{"csv": text}`.
+NameOrFiles: TypeAlias = str | Path | Sequence[str | Path] | Mapping[str, str] | None
+ConfigSource: TypeAlias = Config | str | Path | None
+Sweep: TypeAlias = Mapping[str, Sequence[Json]]
+
+_LOOKS_LIKE_A_FILE = re.compile(r"[/\\]|\.[a-z]{3,4}$", re.I)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableReport(Report):
+    """A result that says which table it is about."""
+
+    table: str
+    title: str
+    game: str
+    game_version: str
+    version: str
+    rules: JsonObject
+    changed_rules: JsonObject
+    rules_in_words: dict[str, str]
+
+
+def about(table: Table, varied: Table) -> dict[str, Any]:
+    """The fields of `TableReport`."""
+    with blamed(table.game):
+        in_words = dict(table.game.describe_rules(varied.typed_rules))
+    return {
+        "table": table.id,
+        "title": table.title,
+        "game": table.game.id,
+        "game_version": table.game.version,
+        "version": version("upcard"),
+        "rules": varied.rules,
+        "changed_rules": changed_rules(table, varied),
+        "rules_in_words": in_words,
+    }
+
+
+def find_config(config: ConfigSource) -> Config:
+    if isinstance(config, Config):
+        return config
+    return load_config(Path(config).expanduser() if config else None)
+
+
+def find_table(table_id: str, config: ConfigSource) -> Table:
+    return find_config(config).table(table_id.strip().lower())
+
+
+def require_stake(table: Table) -> None:
+    if table.is_free:
+        raise BadInput(f"{table.id} takes no stake, so it has no return. {try_sim(table)}")
+
+
+def try_sim(table: Table) -> str:
+    return f"Try `upcard sim {table.id}`."
+
+
+def name_or_csv(given: NameOrFiles) -> Json:
+    """A name, or the files' text, in the form that the API takes."""
+    if given is None or isinstance(given, Mapping):
+        return given
+    each = given if isinstance(given, list | tuple) else [given]
+    names = [one for one in each if isinstance(one, str) and not _LOOKS_LIKE_A_FILE.search(one)]
+    if names and len(each) > 1:
+        raise BadInput(f"strategy: {names[0]} is a name, and only files can be given together")
+    if names or not each:
+        return names[0] if names else None
+    texts = (decode(read_file(Path(str(one)).expanduser()), str(one)) for one in each)
+    return {"csv": FILE_SEPARATOR.join(texts)}
+
+
+def swept(sweep: Sweep | None) -> dict[str, list[Json]]:
+    return {
+        name: list(map(name_or_csv, values) if name == STRATEGY else values)
+        for name, values in (sweep or {}).items()
+    }
+
+
+def whole(number: float | None) -> Any:
+    """Lets 1e9 stand for a count. Anything else is left for its own check to refuse."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number

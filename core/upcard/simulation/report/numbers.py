@@ -1,0 +1,65 @@
+"""Numbers as text, with only the digits that they have earned."""
+
+import math
+from typing import Self
+
+from upcard.simulation.report.blocks import UNKNOWN
+from upcard.simulation.statistics import Z_95, Interval
+
+_MOST_DECIMALS = 6
+
+
+class Number(str):
+    """Text that keeps the value it was rounded from, for a sheet's CSV."""
+
+    value: float | None
+
+    def __new__(cls, value: float | None, form: str, suffix: str = "") -> Self:
+        text = super().__new__(cls, UNKNOWN if value is None else format(value, form) + suffix)
+        text.value = value
+        return text
+
+
+def number(value: float | None, decimals: int = 2, sign: str = "") -> Number:
+    return Number(value, f"{sign}z,.{decimals}f")
+
+
+def percent(fraction: float | None, decimals: int = 4, sign: str = "") -> Number:
+    return Number(fraction, f"{sign}z,.{decimals}%")
+
+
+def stakes(multiple: float | None) -> Number:
+    return Number(multiple, ",g", " stake" if multiple == 1 else " stakes")
+
+
+def margin_of(ci95: Interval | None) -> float | None:
+    return (ci95[1] - ci95[0]) / 2 if ci95 else None
+
+
+def earned(margin: float | None) -> int:
+    """Decimals down to the margin's first digit, or its second if the first is 1 or 2."""
+    return min(_MOST_DECIMALS, max(0, -math.floor(math.log10(margin / 3)))) if margin else 0
+
+
+def estimated_percent(fraction: float | None, ci95: Interval | None, sign: str = "") -> Number:
+    return percent(fraction, earned(100 * (margin_of(ci95) or 0)), sign)
+
+
+def percent_margin(ci95: Interval | None) -> Number:
+    return estimated_percent(margin_of(ci95), ci95)
+
+
+def percent_interval(ci95: Interval | None) -> str:
+    if ci95 is None:
+        return "no two rounds differed, so there is no interval"
+    return "95% interval " + " to ".join(estimated_percent(end, ci95) for end in ci95)
+
+
+def estimated_share(share: float, rounds: int) -> Number:
+    # A share that was never or always seen is known to within about three rounds.
+    margin = max(Z_95 * math.sqrt(max(0, share * (1 - share)) / rounds), 3 / rounds)
+    return percent(share, earned(100 * margin))
+
+
+def estimated_std_dev(std_dev: float | None, rounds: int) -> Number:
+    return number(std_dev, earned(Z_95 * (std_dev or 0) / math.sqrt(rounds)))

@@ -1,0 +1,1 @@
+"""What blackjack adds to the analyst's lab."""
