@@ -2,6 +2,7 @@
 
 import io
 import sys
+import traceback
 from importlib.metadata import version
 from typing import Annotated
 
@@ -47,6 +48,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="upcard")
-    except (BadInput, PluginFault) as error:
+    except (BadInput, PluginFault, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    except Exception:
+        # Python would exit 1, and a script would take that for a failed check.
+        traceback.print_exc()
         sys.exit(2)

@@ -6,17 +6,22 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypedDict
 from urllib.parse import urlencode
 
-import urllib3
+import msgspec
 
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
 from upcard_cli import options
+from upcard_service.transport import Reply, Request, Transport, Unanswered
 
 PLATFORM_FILE = "platform.json"
-_TIMEOUT = urllib3.Timeout(connect=3, read=60)
-_POOL = urllib3.PoolManager(retries=False, timeout=_TIMEOUT)
+_TIMEOUT_SECONDS = 60
+# These two say that nothing was done. After a proxy's 502 or 504, nobody knows.
+_REFUSED_FOR_NOW = (429, 503)
+_OUTCOME_UNKNOWN = (502, 504)
+_TRANSPORT = Transport(connect_seconds=5)
 
 
 class Refused(BadInput):
@@ -33,8 +38,7 @@ class Refused(BadInput):
 class Remote:
     url: str
     key: str | None = None
-    patience_seconds: float = 15
-    """How long to go on sending a request that is answered with a 503."""
+    retry_seconds: float = 15
 
     def with_key(self, key: str) -> "Remote":
         return replace(self, key=key)
@@ -47,36 +51,63 @@ class Remote:
         *,
         query: Mapping[str, object] | None = None,
         headers: Mapping[str, str] | None = None,
+        repeatable: bool = False,
     ) -> JsonObject:
-        data = self.raw(method, path, body, query=query, headers=headers)
-        try:
-            return dict(json.loads(data))
-        except (ValueError, TypeError):
-            raise BadInput(f"{self.url} did not answer as an Upcard service does") from None
-
-    def raw(
-        self,
-        method: str,
-        path: str,
-        body: JsonObject | None = None,
-        *,
-        query: Mapping[str, object] | None = None,
-        headers: Mapping[str, str] | None = None,
-    ) -> bytes:
+        """`repeatable` marks a POST that is safe to send twice without an idempotency key."""
+        if self.key and not (self.key.isascii() and self.key.isprintable()):
+            raise BadInput("A key or token is one line of ASCII characters, and this one is not.")
         given = {name: value for name, value in (query or {}).items() if value is not None}
         url = self.url.rstrip("/") + path + (f"?{urlencode(given)}" if given else "")
-        sent = {**(headers or {}), **({"Authorization": f"Bearer {self.key}"} if self.key else {})}
-        give_up_at = time.monotonic() + self.patience_seconds
+        sent = {"Content-Type": "application/json", **(headers or {})}
+        sent |= {"Authorization": f"Bearer {self.key}"} if self.key else {}
+        data = None if body is None else json.dumps(body).encode()
+        repeatable = repeatable or method != "POST" or "Idempotency-Key" in sent
+        reply = self._send(Request(method, url, sent, data, repeatable, wants_headers=True))
+        if reply.status >= 300:
+            raise Refused(reply.status, reply.json())
+        if not (answer := reply.json()):
+            raise BadInput(f"{self.url} did not answer as an Upcard service does")
+        return answer
+
+    def _send(self, request: Request) -> Reply:
+        give_up_at, was_reached = time.monotonic() + self.retry_seconds, False
+        retried = _REFUSED_FOR_NOW + (_OUTCOME_UNKNOWN if request.repeatable else ())
         while True:
             try:
-                response = _POOL.request(method, url, json=body, headers=sent)
-            except (urllib3.exceptions.HTTPError, ValueError) as error:
-                raise BadInput(f"No answer from {self.url} ({type(error).__name__}).") from None
-            if response.status < 300:
-                return response.data
-            if response.status != 503 or time.monotonic() > give_up_at:
-                raise Refused(response.status, _problem(response.data))
-            time.sleep(1)
+                reply = _TRANSPORT.exchange(request, _TIMEOUT_SECONDS)
+            except ValueError:
+                raise BadInput(f"{self.url} is not a URL in ASCII characters.") from None
+            except Unanswered as error:
+                # An address that has never answered is more likely wrong than restarting.
+                may_retry = request.repeatable if error.sent else was_reached
+                if not may_retry or time.monotonic() > give_up_at:
+                    doubt = " It may have been carried out." if error.sent and not may_retry else ""
+                    raise BadInput(f"No answer from {self.url}: {error}.{doubt}") from None
+                pause_seconds = 1
+            else:
+                asked = reply.headers.get("retry-after", "")
+                pause_seconds = max(int(asked), 1) if asked.isdecimal() else 1
+                if reply.status not in retried or time.monotonic() + pause_seconds > give_up_at:
+                    return reply
+            was_reached = True
+            time.sleep(pause_seconds)
+
+
+class _Urls(TypedDict):
+    game: str
+    wallet: str
+    history: str
+    sim: str
+
+
+class _Keys(TypedDict):
+    operator: str
+    analyst: str
+
+
+class _PlatformFile(TypedDict):
+    urls: _Urls
+    keys: _Keys
 
 
 def find(
@@ -102,7 +133,7 @@ def find(
 def _read_platform(data_dir: Path, has_url: bool) -> JsonObject:
     path = data_dir / PLATFORM_FILE
     try:
-        return dict(json.loads(path.read_text(encoding="utf-8")))
+        return dict(msgspec.json.decode(path.read_bytes(), type=_PlatformFile))
     except FileNotFoundError:
         if has_url:
             raise BadInput("Set UPCARD_KEY to the key for that URL.") from None
@@ -110,12 +141,5 @@ def _read_platform(data_dir: Path, has_url: bool) -> JsonObject:
             f"No platform is running on {data_dir}. Start one with `upcard up`, name its "
             "--data-dir, or set UPCARD_URL and UPCARD_KEY."
         ) from None
-    except (OSError, ValueError) as error:
-        raise BadInput(f"Cannot read {path}: {error}") from None
-
-
-def _problem(data: bytes) -> JsonObject:
-    try:
-        return dict(json.loads(data))
-    except (ValueError, TypeError):
-        return {}
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise BadInput(f"Cannot read {path}: {error}. `upcard up` writes it anew.") from None

@@ -93,7 +93,8 @@ def reseed(
     if as_json:
         output.print_json({"seats": seats, "open_rounds": open_rounds})
         return
-    typer.echo(f"Gave {seats} seats new seeds. Open rounds to review: {len(open_rounds)}.")
+    reseeded = output.counted(seats, "seat")
+    typer.echo(f"Gave {reseeded} new seeds. Open rounds to review: {len(open_rounds)}.")
     output.print_rows(open_rounds)
 
 

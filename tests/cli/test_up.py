@@ -112,3 +112,26 @@ def test_a_launcher_that_is_killed_leaves_nothing_in_the_way_of_the_next(own):
     eventually(lambda: all(map(is_free, listening)))
     own.start()
     assert player.at(own.url).balance == 100_000
+
+
+def test_a_full_disk_is_named_and_takes_nothing_else_down(own):
+    player, draft = own.demo_player(), own.data_dir / "platform.new"
+    draft.symlink_to("/dev/full")
+    os.kill(own.info["pids"]["history"], signal.SIGKILL)
+    eventually(lambda: "No space left on device" in own.output)
+    draft.unlink()
+    assert (own.process.poll(), player.balance) == (None, 100_000)
+    assert "Traceback" not in own.output
+
+
+def test_a_disk_that_is_full_at_the_start_is_named(tmp_path):
+    (tmp_path / "keys.new").symlink_to("/dev/full")
+    refused = upcard("up", "--port", 0, "--data-dir", tmp_path)
+    assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
+    assert "No space left on device" in refused.stderr
+
+
+def test_ctrl_c_while_the_command_is_still_loading_gives_no_traceback(tmp_path):
+    (tmp_path / "typer.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    stopped = upcard("up", "--data-dir", tmp_path, env={"PYTHONPATH": str(tmp_path)})
+    assert (stopped.returncode, stopped.stderr) == (-signal.SIGINT, "")

@@ -1,8 +1,8 @@
 """The platform's simulations, reached through the sim service or through the game service."""
 
+import secrets
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import quote
@@ -13,7 +13,7 @@ from upcard_cli import remote
 
 _UNFINISHED = {"queued": "Waiting for a worker", "running": "Simulating"}
 _POLL_SECONDS = 0.2
-_PATIENCE_SECONDS = 60
+_RESTART_SECONDS = 60
 
 
 class Simulations:
@@ -28,8 +28,8 @@ class Simulations:
             self._path = "/v1/admin/simulations"
 
     def submit(self, request: JsonObject) -> JsonObject:
-        # Sent once only: after a reply that was lost, a second try would queue a second job.
-        return replace(self._remote, patience_seconds=0).call("POST", self._path, request)
+        key = {"Idempotency-Key": secrets.token_hex(16)}
+        return self._remote.call("POST", self._path, request, headers=key)
 
     def page(self, limit: int, cursor: str | None = None, status: str | None = None) -> JsonObject:
         query = {"limit": limit, "cursor": cursor, "status": status}
@@ -51,7 +51,7 @@ class Simulations:
                 job, answered_at = self.read(job["id"]), time.monotonic()
             except BadInput as error:
                 is_final = isinstance(error, remote.Refused) and error.status < 500
-                if is_final or time.monotonic() - answered_at > _PATIENCE_SECONDS:
+                if is_final or time.monotonic() - answered_at > _RESTART_SECONDS:
                     raise BadInput(f"{error} Try `upcard jobs show {job['id']}` later.") from None
         return job
 

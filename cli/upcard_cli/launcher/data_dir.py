@@ -16,7 +16,7 @@ _GENERATED = (*KEY_NAMES, "database_password")
 
 
 @contextmanager
-def claimed(data_dir: Path) -> Iterator[None]:
+def locked(data_dir: Path) -> Iterator[None]:
     try:
         # As root, PostgreSQL's user must be able to pass through. The files are private either way.
         mode = 0o711 if os.geteuid() == 0 else 0o700

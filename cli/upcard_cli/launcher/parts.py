@@ -14,16 +14,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import urllib3
-
 from upcard.errors import BadInput
 from upcard_service.lifetime import end_with_parent
+from upcard_service.transport import Request, Transport, Unanswered
 
 LOOPBACK = "127.0.0.1"
 # -P keeps the current folder off the path, where a stray module could stand in for a real one.
 UPCARD = (sys.executable, "-P", "-m", "upcard_cli")
 _STOP_SECONDS = 15
-_MOST_DEATHS = 6
+_MOST_RESTARTS = 6
 _LOG_BYTES = 100 * 1024 * 1024
 
 
@@ -86,10 +85,12 @@ class Part:
     def rotate_log(self) -> None:
         """Copies and empties it, since the process keeps the file open."""
         if self.log.exists() and self.log.stat().st_size > _LOG_BYTES:
-            shutil.copyfile(self.log, self.log.with_suffix(".log.1"))
+            # On a full disk there is no room for the copy, and all the more need to empty it.
+            with suppress(OSError):
+                shutil.copyfile(self.log, self.log.with_suffix(".log.1"))
             os.truncate(self.log, 0)
 
-    def last_words(self) -> str:
+    def log_tail(self) -> str:
         return "\n".join(self.log.read_text(errors="replace").splitlines()[-8:])
 
 
@@ -127,20 +128,20 @@ def free_ports(count: int) -> list[int]:
 
 def wait_until_ready(parts: Sequence[Part], seconds: float = 120) -> None:
     """A part that dies is given a few more starts: its predecessor may still be letting go."""
-    deadline, deaths = time.monotonic() + seconds, 0
+    deadline, restarts = time.monotonic() + seconds, 0
     for part in parts:
         while not (part.is_running and part.is_ready()):
-            if deaths == _MOST_DEATHS or time.monotonic() > deadline:
-                raise BadInput(f"{part.name} did not start. {part.log} ends:\n{part.last_words()}")
+            if restarts == _MOST_RESTARTS or time.monotonic() > deadline:
+                raise BadInput(f"{part.name} did not start. {part.log} ends:\n{part.log_tail()}")
             if not part.is_running:
-                deaths += 1
-                time.sleep(0.2 * deaths)
+                restarts += 1
+                time.sleep(0.2 * restarts)
                 part.start()
             time.sleep(0.05)
 
 
 def _answers(url: str) -> bool:
     try:
-        return urllib3.request("GET", url, timeout=5, retries=False).status == 200
-    except urllib3.exceptions.HTTPError:
+        return Transport().exchange(Request("GET", url, {}, None), 5).status == 200
+    except Unanswered:
         return False

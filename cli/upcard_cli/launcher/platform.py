@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
@@ -38,13 +39,11 @@ def run(request: Request) -> None:
         # Under nohup, a closed terminal is no reason to stop.
         if (number, signal.getsignal(number)) != (signal.SIGHUP, signal.SIG_IGN):
             signal.signal(number, _stop)
-    with data_dir.claimed(request.data_dir):
+    with suppress(_Stop), data_dir.locked(request.data_dir):
         platform = _Platform(request)
         try:
             platform.start()
             platform.watch()
-        except _Stop:
-            pass
         finally:
             _ignore_stop_signals()
             platform.stop()
@@ -53,6 +52,12 @@ def run(request: Request) -> None:
 def _stop(number: int, frame: FrameType | None) -> None:
     _ignore_stop_signals()
     raise _Stop
+
+
+def _say(message: str) -> None:
+    """The output may be a file on the disk that is full."""
+    with suppress(OSError):
+        print(message, flush=True)
 
 
 def _ignore_stop_signals() -> None:
@@ -93,19 +98,26 @@ class _Platform:
         worker = Part("worker", (*UPCARD, "worker"), environment, folder / "logs" / "worker.log")
         self._launch([*services, worker])
         self._publish()
-        print(self._greeting(), flush=True)
+        print(self._ready_message(), flush=True)
 
     def watch(self) -> None:
         started_at = dict.fromkeys(self._parts, 0.0)
         while True:
             time.sleep(_WATCH_SECONDS)
             for name, part in self._parts.items():
-                part.rotate_log()
-                if not part.is_running and time.monotonic() - started_at[name] > _RESTART_SECONDS:
-                    print(f"{name} stopped. Starting it again; see {part.log}", flush=True)
+                if time.monotonic() - started_at[name] < _RESTART_SECONDS:
+                    continue
+                try:
+                    part.rotate_log()
+                    if not part.is_running:
+                        _say(f"{name} stopped. Starting it again; see {part.log}")
+                        started_at[name] = time.monotonic()
+                        part.start()
+                        self._publish()
+                except OSError as error:
+                    # Such as a full disk. The other parts go on, and this one is tried again.
+                    _say(f"Cannot write to {self._request.data_dir}: {error.strerror}.")
                     started_at[name] = time.monotonic()
-                    part.start()
-                    self._publish()
 
     def stop(self) -> None:
         """Callers stop before what they call, so that the requests in hand can finish."""
@@ -147,7 +159,7 @@ class _Platform:
         }
         data_dir.write_private(self._file, content)
 
-    def _greeting(self) -> str:
+    def _ready_message(self) -> str:
         game = self._urls["game"]
         places = {
             "Play": game,

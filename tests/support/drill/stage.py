@@ -121,7 +121,7 @@ class Stage:
         give_up_at = time.monotonic() + _START_SECONDS
         while not (part.is_running and await asyncio.to_thread(part.is_ready)):
             if time.monotonic() > give_up_at:
-                raise Surprise(f"{name} did not start. Its log ends:\n{part.last_words()}")
+                raise Surprise(f"{name} did not start. Its log ends:\n{part.log_tail()}")
             if not part.is_running:
                 # Never from another thread: a part ends with the thread that started it.
                 part.start()
