@@ -127,12 +127,18 @@ def _check_faulty_upgrade(terminal: Terminal, node: Node) -> None:
         _require("UPGRADE FAILED" in terminal.run(f"{upgrade} {fault} 2>&1 || true"), "it went in")
         games = node.selected({"app.kubernetes.io/component": "game"})
         _require(any("did you mean decks" in pod.log for pod in games), "no pod names the fault")
-        print("  A faulty upgrade stopped at its first pod, which names the fault")
+        mounted = "jsonpath={.items[*].spec.volumes[?(@.name=='tables')].configMap.name}"
+        names = set(terminal.run(f'kubectl get pod --output "{mounted}"').split())
+        files = [terminal.run(f"kubectl get configmap {name} -o yaml") for name in names]
+        faulty = sorted("dekcs" in file for file in files)
+        _require(faulty == [False, True], "the old pods lost their own tables file")
+        print("  A faulty upgrade stopped at its first pod. The old ones kept their tables file")
         terminal.follow("Roll back")
 
 
 def _check_other_samples(terminal: Terminal) -> None:
     """The server judges every sample, including those that need what this machine lacks."""
+    terminal.run("kubectl create serviceaccount upcard")
     for values in sorted((CHART / "ci").glob("*-values.yaml")):
         terminal.run(
             f"helm template other helm/upcard --values helm/upcard/ci/{values.name}"

@@ -41,9 +41,21 @@ broker:
   existingSecret: ""
   secretKey: broker-url
 
-# The three sections of a tables file. A change rolls the pods that read it.
+# Your own wallet, for currencies with `wallet: operator`. See docs/joining-your-site.md.
+operatorWallet:
+  url: ""
+  # It holds operator-wallet-secret. keys.existingSecret if empty.
+  existingSecret: ""
+  timeoutSeconds: 5
+  # Lets `url` be plain HTTP.
+  allowHttp: false
+
+# The four sections of a tables file. A change rolls the pods that read it.
 currencies: {}
 #  EUR: {decimals: 2}
+#  GBP: {decimals: 2, wallet: operator}
+profiles: {}
+#  careful: {autoplay: false, min_round_seconds: 5}
 games:
   grid21: {enabled: false}
 tables: {}
@@ -68,8 +80,14 @@ maintenance: false
 game:
   # Sites that may call the players' routes from a browser, or frame the client.
   allowedOrigins: []
+  # Where a session's link sends the player. If empty: the public Ingress, as https if it has a tlsSecret.
+  publicUrl: ""
   tokenSeconds: 3600
-  # How many proxies add to X-Forwarded-For. If unset: 1 with the public Ingress, 0 without.
+  # For each player, in each process.
+  playerRequestsPerSecond: 500
+  playerRefusalsPerMinute: 120
+  # How many addresses your proxies leave in X-Forwarded-For. If unset: 1 with the public Ingress,
+  # 0 without. ingress-nginx replaces the header by default, so it leaves 1, whatever is before it.
   # trustedProxies: 2
   replicas: 2
   # Each process uses about one core, and has its own threads and database connections.
@@ -80,10 +98,15 @@ game:
     requests: {cpu: 500m, memory: 192Mi}
     limits: {memory: 512Mi}
   autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 6, cpuPercent: 150}
+  # Takes type, annotations, loadBalancerClass and loadBalancerSourceRanges, as do the other services.
+  # It carries the back office and /metrics too, so keep a LoadBalancer internal.
+  service: {}
   # Each entry here replaces the same entry of `pod`, below.
   pod: {}
 
 wallet:
+  # The bundled ledger. Without it only `wallet: operator` currencies open, and CHIP does not.
+  enabled: true
   replicas: 2
   processes: 1
   threads: 8
@@ -92,6 +115,7 @@ wallet:
     requests: {cpu: 250m, memory: 160Mi}
     limits: {memory: 384Mi}
   autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 4, cpuPercent: 250}
+  service: {}
   pod: {}
 
 history:
@@ -103,6 +127,7 @@ history:
     requests: {cpu: 100m, memory: 160Mi}
     limits: {memory: 512Mi}
   autoscaling: {enabled: false, minReplicas: 1, maxReplicas: 3, cpuPercent: 500}
+  service: {}
   pod: {}
 
 sim:
@@ -116,6 +141,7 @@ sim:
     requests: {cpu: 100m, memory: 256Mi}
     limits: {memory: 1Gi}
   autoscaling: {enabled: false, minReplicas: 1, maxReplicas: 2, cpuPercent: 500}
+  service: {}
   pod: {}
 
 worker:
@@ -141,6 +167,12 @@ pod:
   tolerations: []
   affinity: {}
   priorityClassName: ""
+  # One that you have made, such as for a cloud role. Upcard never calls the Kubernetes API.
+  serviceAccountName: ""
+  # Each covers its own component, unless it has a labelSelector. If empty: over nodes, where possible.
+  topologySpreadConstraints: []
+  # Containers, such as a database proxy, that start before the migration. Needs Kubernetes 1.29.
+  sidecars: []
   # Such as PGSSLROOTCERT, with a volume for the certificate. No name may start with UPCARD_.
   env: []
   volumes: []
@@ -156,7 +188,7 @@ disruptionBudget:
 
 reconciliation:
   enabled: true
-  # In UTC. The alert UpcardReconciliationOverdue expects a run at least daily.
+  # In UTC. A run checks what is new since the last. UpcardReconciliationOverdue expects one a day.
   schedule: "17 3 * * *"
 
 # The players' routes, and no others.
@@ -183,6 +215,9 @@ networkPolicy:
   servicesFrom: []
   #  - namespaceSelector:
   #      matchLabels: {kubernetes.io/metadata.name: monitoring}
+  # Egress rules, for your wallet and your database. Game then reaches only those, DNS and the
+  # release's own pods. Anything if empty.
+  gameTo: []
 
 monitoring:
   # This and the alerts need the Prometheus Operator. `labels` are what its selectors look for.
@@ -195,6 +230,10 @@ monitoring:
     labels: {}
     # Names of alerts to leave out.
     disabled: []
+    # By currency, in minor units, the win above which UpcardLargeWin fires. If not listed: 1000000.
+    largeWins: {}
+    # The room that the database has, for UpcardDatabaseGrowth.
+    databaseGigabytes: 100
   # A ConfigMap for Grafana's sidecar.
   dashboard:
     enabled: false

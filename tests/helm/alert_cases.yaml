@@ -55,6 +55,9 @@ UpcardRtpAboveBand:
         'upcard_rtp_alarm{table="club", currency="EUR", rules_hash="0f", pod="a"}': 0x20
       labels: {table: strip, currency: EUR, rules_hash: f0}
       summary: Table strip has paid more EUR than luck explains.
+    - series: {'upcard_rtp_alarm{table="pit", currency="EUR", bet="pairs"}': 1x20}
+      labels: {table: pit, currency: EUR, bet: pairs}
+      summary: Table pit has paid more EUR on pairs than luck explains.
   quiet:
     - series: {upcard_rtp_alarm: 0x20, upcard_live_rtp: 1.2x20}
 
@@ -107,3 +110,69 @@ UpcardDatabaseUnreachable:
       summary: No replica of the game service can read the database.
   quiet:
     - series: {'upcard_http_requests_total{component="game"}': 0+9x20, upcard_unsettled_rounds: 0x20}
+
+UpcardDatabaseNotWritable:
+  fires:
+    - series: {'upcard_database_writable{component="game"}': 1x10 0x9}
+      labels: {component: game}
+      summary: The game service cannot write to the database.
+    - series: {'upcard_database_writable{component="game"}': 1x12 0 1 0 1 0 1 0 1}
+      labels: {component: game}
+      summary: The game service cannot write to the database.
+  quiet:
+    - series: {'upcard_database_writable{component="game"}': 1x17 0 1 1}
+
+UpcardDatabaseGrowth:
+  fires:
+    - series: {upcard_database_size_bytes: 50e9+3e6x240}
+      at: 4h
+      summary: At this rate the database will outgrow its disk within two weeks.
+  quiet:
+    - series: {upcard_database_size_bytes: 50e9+2e6x240}
+      at: 4h
+
+# The sample sets 5,000,000 for EUR.
+UpcardLargeWin:
+  fires:
+    - series: {'upcard_largest_win{currency="EUR"}': 0x19 5000001}
+      labels: {currency: EUR}
+      summary: A round has won 5000001 minor units of EUR.
+    - series: {'upcard_largest_win{currency="GBP"}': 0x19 1000001}
+      labels: {currency: GBP}
+      summary: A round has won 1000001 minor units of GBP.
+  quiet:
+    - series: {'upcard_largest_win{currency="EUR"}': 5000000x20, 'upcard_largest_win{currency="CHIP"}': 1e9x20}
+
+UpcardOperatorWalletFailing:
+  fires:
+    - series:
+        'upcard_operator_wallet_calls_total{call="debit", outcome="ok"}': 0+90x20
+        'upcard_operator_wallet_calls_total{call="credit", outcome="unknown"}': 0+10x20
+      summary: 10% of calls to the operator's wallet have an unknown outcome.
+  quiet:
+    - series:
+        'upcard_operator_wallet_calls_total{call="debit", outcome="refused"}': 0+99x20
+        'upcard_operator_wallet_calls_total{call="credit", outcome="unknown"}': 0+1x20
+
+UpcardOperatorWalletSlow:
+  fires:
+    - series:
+        'upcard_operator_wallet_seconds_bucket{le="2.5"}': 0+90x20
+        'upcard_operator_wallet_seconds_bucket{le="+Inf"}': 0+100x20
+      summary: One call in twenty to the operator's wallet takes over 2 s.
+  quiet:
+    - series:
+        'upcard_operator_wallet_seconds_bucket{le="1"}': 0+99x20
+        'upcard_operator_wallet_seconds_bucket{le="+Inf"}': 0+100x20
+
+UpcardOperatorWalletRefusing:
+  fires:
+    - series:
+        'upcard_operator_wallet_calls_total{call="debit", outcome="ok"}': 0+20x20
+        'upcard_operator_wallet_calls_total{call="debit", outcome="refused"}': 0+80x20
+      summary: The operator's wallet refuses 80% of stakes.
+  quiet:
+    - series: {'upcard_operator_wallet_calls_total{call="debit", outcome="refused"}': 0+2x20}
+    - series:
+        'upcard_operator_wallet_calls_total{call="debit", outcome="ok"}': 0+80x20
+        'upcard_operator_wallet_calls_total{call="debit", outcome="refused"}': 0+20x20

@@ -97,6 +97,18 @@ class Release:
         token = operator.post("/v1/admin/tokens", owner).ok["token"]
         return Player(self.url, token, owner["player_id"], currency)
 
+    def operator_wallet(self, site):
+        """Stores the site's secret, and returns the values that lead to its wallet."""
+        with (self.folder / "upcard-keys.env").open("a") as keys:
+            keys.write(f"operator-wallet-secret={site.secret}\n")
+        return {"url": site.wallet_url, "allowHttp": True}
+
+    def site_player(self, site, currency):
+        owner = {"player_id": f"p-{secrets.token_hex(6)}", "currency": currency}
+        site.wallet.open_account(owner["player_id"], currency, 10**7)
+        token = self.client("operator").post("/v1/admin/sessions", owner).ok["token"]
+        return Player(self.url, token, owner["player_id"], currency)
+
     def _find(self, kind, name):
         if kind != "Secret":
             return chart.of_kind(self.manifests, kind)[name]

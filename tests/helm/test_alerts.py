@@ -71,6 +71,11 @@ def test_every_alert_has_cases_and_a_section_of_the_guide(rendered):
     assert set(rules(rendered("external"))) == set(CASES) == set(sections)
 
 
+def test_the_room_that_the_database_has_can_be_set():
+    manifests = chart.render("external", monitoring={"alerts": {"databaseGigabytes": 2000}})
+    assert rules(manifests)["UpcardDatabaseGrowth"]["expr"].endswith("> 2000 * 1e9")
+
+
 def test_an_alert_can_be_left_out_and_an_unscheduled_reconciliation_is_never_overdue():
     manifests = chart.render(
         "external",

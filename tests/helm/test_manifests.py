@@ -96,10 +96,10 @@ def test_each_pod_holds_only_the_secrets_that_it_needs(rendered):
     }
     keys = {"operator-key", "analyst-key", "service-key"}
     assert held == {
-        "wallet": {*keys, "wallet-url"},
+        "wallet": {"operator-key", "service-key", "wallet-url"},
         "game": {*keys, "game-url", "token-secret"},
         "history": {*keys, "history-url"},
-        "sim": {*keys, "sim-url"},
+        "sim": {"analyst-key", "service-key", "sim-url"},
         "worker": {"sim-url"},
         "reconcile": {"operator-key"},
         "test": {"operator-key"},
@@ -141,3 +141,41 @@ def test_in_maintenance_nothing_serves_and_the_database_can_be_reached():
     manifests = chart.render("bundled", maintenance=True)
     assert set(pods(manifests)) == {"maintenance", "postgresql", "test"}
     assert callers(manifests, "postgresql") == {"maintenance"}
+
+
+def test_sidecars_start_before_the_migration_and_let_a_job_end(rendered):
+    for component, pod in pods(rendered("operator")).items():
+        sidecar, *others = pod["spec"]["initContainers"]
+        assert (sidecar["name"], sidecar["restartPolicy"]) == ("database-proxy", "Always")
+        assert len(others) == (component not in ("reconcile", "test"))
+        assert pod["spec"]["serviceAccountName"] == "upcard"
+    with pytest.raises(chart.Refused, match=r"needs Kubernetes 1\.29"):
+        chart.render("operator", "--kube-version=1.28.0")
+
+
+@pytest.mark.parametrize(("name", "over"), [("external", "hostname"), ("operator", "zone")])
+def test_each_part_is_spread_by_itself(rendered, name, over):
+    for deployment in of_kind(rendered(name), "Deployment").values():
+        (spread,) = chart.pod_of(deployment)["spec"]["topologySpreadConstraints"]
+        assert spread["topologyKey"].endswith(over)
+        assert spread["labelSelector"] == deployment["spec"]["selector"]
+
+
+def test_a_service_takes_a_type_and_annotations(rendered):
+    services = of_kind(rendered("operator"), "Service")
+    assert services["upcard-game"]["spec"]["type"] == "NodePort"
+    assert list(services["upcard-game"]["metadata"]["annotations"].values()) == ["/readyz"]
+    assert "type" not in services["upcard-history"]["spec"]
+
+
+def test_game_can_be_held_to_its_own_services_the_wallet_and_the_database(rendered):
+    everyone = pods(rendered("operator"))
+    policy = of_kind(rendered("operator"), "NetworkPolicy")["upcard-game-egress"]["spec"]
+    assert [name for name, pod in everyone.items() if selects(policy["podSelector"], pod)] == [
+        "game"
+    ]
+    dns, own, *given = policy["egress"]
+    reached = {name for name, pod in everyone.items() if selects(own["to"][0]["podSelector"], pod)}
+    assert reached == {"history", "sim"}
+    assert [rule["ports"][0]["port"] for rule in (dns, *given)] == [53, 8000, 5432]
+    assert "upcard-game-egress" not in of_kind(rendered("external"), "NetworkPolicy")

@@ -15,7 +15,9 @@ SMALL = {
     "game": {"replicas": 1, "processes": 1},
     "wallet": {"replicas": 1},
     "worker": {"replicas": 0},
-    "tables": without_tables("high-limit", "strip", "club", "parlour-hard"),
+    "tables": without_tables(
+        "high-limit", "strip", "club", "parlour-hard", "european", "grand", "pit"
+    ),
 }
 LASTING_DECK = "parlour-normal"
 

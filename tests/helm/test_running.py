@@ -16,7 +16,9 @@ from tests.helm.release import prepared_release, without_tables
 from tests.helm.tools import require
 from tests.support.deployment import chart
 from tests.support.http import Client, Player, eventually
+from tests.support.operator import running_site
 from upcard_cli.launcher.parts import url_of
+from upcard_service.settings import load_config
 
 SERVICES = ("wallet", "game", "history", "sim")
 PRIVATE = ("/metrics", "/healthz", "/readyz", "/admin", "/admin/", "/admin/web/index.html")
@@ -24,13 +26,27 @@ PAGES = ("/", "/web/client/main.js", "/games/blackjack/table.js", "/docs/swagger
 
 
 @pytest.fixture(scope="module")
-def release():
+def site():
+    with running_site() as site:
+        yield site
+
+
+@pytest.fixture(scope="module")
+def release(site):
     with prepared_release() as release:
         # As in the middle of a rotation, when a Secret holds two keys.
         keys = release.folder / "upcard-keys.env"
         keys.write_text(re.sub(r"=(\w+)", r"=\1,next-\1", keys.read_text()))
-        tables = without_tables("strip", "club", "parlour-easy", "parlour-normal", "parlour-hard")
-        release.apply(chart.render("external", drainSeconds=0, tables=tables))
+        tables = without_tables(*load_config(None).tables.keys() - {"classic"})
+        stakes = {"min": 100, "max": 10_000}
+        manifests = chart.render(
+            "external",
+            drainSeconds=0,
+            operatorWallet=release.operator_wallet(site),
+            currencies={"GBP": {"decimals": 2, "wallet": "operator"}},
+            tables=tables | {"classic": {"stakes": {"CHIP": stakes, "GBP": stakes}}},
+        )
+        release.apply(manifests)
         yield release
 
 
@@ -161,13 +177,13 @@ def test_the_counters_match_the_rounds_played_over_processes_and_replicas(releas
     eventually(lambda: counted() == expected, 60)
 
 
-def test_every_query_of_the_dashboard_returns_data(release, prometheus):
+def test_every_query_of_the_dashboard_returns_data(release, site, prometheus):
     config_map = chart.of_kind(release.manifests, "ConfigMap")["upcard-dashboard"]
     (dashboard,) = map(json.loads, config_map["data"].values())
     queries = {target["expr"] for panel in dashboard["panels"] for target in panel["targets"]}
     assert all('namespace="casino"' in query for query in queries)
     release.run("CronJob")
-    player = release.player()
+    player = release.site_player(site, "GBP")
 
     def has_data(query):
         found = prometheus.query(query.replace("$__rate_interval", "1m"))
@@ -182,7 +198,14 @@ def test_every_query_of_the_dashboard_returns_data(release, prometheus):
     eventually(all_have_had_data, 60)
 
 
-def test_the_alerts_read_metrics_that_exist_and_a_sound_platform_fires_none(release, prometheus):
+def play_until_a_win(player):
+    eventually(lambda: (round := player.play_one())["payout"] > round["staked"], 60)
+
+
+def test_the_alerts_read_metrics_that_exist_and_a_sound_platform_fires_none(
+    release, site, prometheus
+):
+    play_until_a_win(release.site_player(site, "GBP"))
     release.run("Pod")
     release.run("CronJob")
     (rules,) = chart.of_kind(release.manifests, "PrometheusRule").values()
@@ -208,3 +231,16 @@ def test_promtool_passes_the_live_metrics_and_the_guide_names_each(release, serv
     guide = (chart.ROOT / "docs" / "monitoring.md").read_text()
     assert names
     assert [name for name in names if f"`{name}`" not in guide] == []
+
+
+def test_real_money_needs_no_bundled_wallet(release, site):
+    """Last, since it replaces the release's pods."""
+    tables = without_tables(*load_config(None).tables.keys() - {"pit"})
+    values = {"operatorWallet": {"url": site.wallet_url}, "pod": {"sidecars": []}}
+    small = {"drainSeconds": 0, "game": {"replicas": 1}, "sim": {"enabled": False}}
+    release.apply(chart.render("operator", tables=tables, **values, **small))
+    player = release.site_player(site, "EUR")
+    round = player.play_one("pit", 500)
+    assert player.balance == 10**7 - round["staked"] + round["payout"]
+    assert release.client().get("/v1/tables/pit").ok["open_in"] == ["EUR"]
+    assert "Open: pit" in release.run("Pod")

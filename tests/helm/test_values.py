@@ -1,5 +1,7 @@
 """What the chart makes of an operator's values, and what it refuses."""
 
+import json
+import re
 import tomllib
 from importlib.metadata import version
 
@@ -8,15 +10,21 @@ import yaml
 
 from tests.support.deployment import chart, guides
 from tests.support.deployment.chart import Refused, of_kind, render
-from upcard.config import read_config
+from upcard.config import _FileSchema, read_config
 from upcard.discovery import discover
+from upcard.profiles import ProfileSettings
+from upcard.tables import _TableSchema
 
 LEAST = {"keys": {"existingSecret": "k"}, "database": {"existingSecret": "d"}}
 SAMPLES = [path.name.removesuffix("-values.yaml") for path in sorted(chart.CHART.glob("ci/*"))]
 
 
 def tables_file(manifests):
-    return of_kind(manifests, "ConfigMap")["upcard-tables"]["data"]["tables.toml"]
+    pod = chart.pod_of(of_kind(manifests, "Deployment")["upcard-game"])
+    (mounted,) = (
+        it["configMap"]["name"] for it in pod["spec"]["volumes"] if it["name"] == "tables"
+    )
+    return of_kind(manifests, "ConfigMap")[mounted]["data"]["tables.toml"]
 
 
 def variables(manifests, component):
@@ -88,6 +96,19 @@ def test_missing_keys_fail_with_the_guides_command_to_make_them():
         ({"game": {"allowedOrigins": ["casino.example"]}}, "allowedOrigins"),
         ({"demo": {"enabled": "false"}}, "enabled"),
         ({"tables": {"classic": {"stakes": {"CHIP": {"min": 0.5, "max": 9}}}}}, "min"),
+        ({"currencies": {"EUR": {"decimals": 2, "wallet": "operator"}}}, "EUR .*url is not set"),
+        ({"operatorWallet": {"url": "http://site.example"}}, "plain HTTP"),
+        ({"operatorWallet": {"url": "https://me:secret@site.example"}}, "url"),
+        ({"wallet": {"enabled": False}}, "nobody could stake"),
+        (
+            {
+                "wallet": {"enabled": False},
+                "operatorWallet": {"url": "https://site.example"},
+                "demo": {"enabled": True},
+            },
+            "demo.enabled needs wallet.enabled",
+        ),
+        ({"profiles": {"careful": {"turbos": False}}}, "turbos"),
         ({"dev": True}, "dev"),
         # Helm drops a default that is set to null, which would turn Grid 21 on.
         ({"games": None}, "games"),
@@ -166,3 +187,54 @@ def test_long_release_names_fit_and_stay_apart():
     ]
     assert max(map(len, names[0])) <= 52
     assert not names[0] & names[1]
+
+
+def test_any_release_name_gives_valid_and_distinct_services():
+    releases = ("casino.prod", "casino-prod", "21-casino", "upcard.21", "2" * 53)
+    names = [name for it in releases for name in of_kind(render("bundled", release=it), "Service")]
+    assert [name for name in names if not re.fullmatch(r"[a-z][a-z0-9-]{,62}", name)] == []
+    assert len(set(names)) == len(names)
+    assert "casino-prod-upcard-game" in names
+
+
+def test_a_changed_tables_file_has_a_new_name_so_that_no_old_pod_reads_it(rendered):
+    before, after = rendered("bundled"), render("bundled", currencies={"GBP": {"decimals": 2}})
+    assert not of_kind(before, "ConfigMap").keys() & of_kind(after, "ConfigMap").keys()
+
+
+def test_every_key_of_a_tables_file_is_a_value():
+    schema = json.loads((chart.CHART / "values.schema.json").read_text())
+    sections = {name: schema["properties"][name] for name in _FileSchema().fields}
+    assert schema["definitions"]["table"]["properties"].keys() == _TableSchema().fields.keys()
+    profile = sections["profiles"]["additionalProperties"]
+    assert profile["properties"].keys() == ProfileSettings().fields.keys()
+
+
+def test_the_operators_wallet_can_stand_in_for_the_bundled_one(rendered):
+    manifests = rendered("operator")
+    config = read_config(discover(), tables_file(manifests).encode())
+    assert config.operator_currencies == {"EUR"}
+    assert config.profiles["careful"].min_round_seconds == 2.5
+    text = yaml.safe_dump(manifests)
+    assert "upcard-wallet" not in text
+    assert text.count("operator-wallet-secret") == 1
+    assert "UPCARD_OPERATOR_WALLET_SECRET" in variables(manifests, "game")
+
+
+def test_a_sessions_link_leads_to_the_public_address(rendered):
+    links = {it: variables(rendered(it), "game").get("UPCARD_PUBLIC_URL") for it in SAMPLES[:2]}
+    assert links == {"bundled": None, "external": "https://play.casino.example"}
+
+
+def test_the_values_of_release_1_0_0_are_enough_as_with_reuse_values(rendered):
+    def unset(*names):
+        return dict.fromkeys(names)
+
+    later = unset("operatorWallet", "profiles") | {
+        "game": unset("publicUrl", "service", "playerRequestsPerSecond", "playerRefusalsPerMinute"),
+        "wallet": unset("enabled", "service"),
+        "pod": unset("serviceAccountName", "topologySpreadConstraints", "sidecars"),
+        "networkPolicy": unset("gameTo"),
+        "monitoring": {"alerts": unset("databaseGigabytes")},
+    }
+    assert render("external", **later) == rendered("external")

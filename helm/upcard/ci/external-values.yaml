@@ -39,6 +39,7 @@ monitoring:
     labels: {release: prometheus}
   alerts:
     enabled: true
+    largeWins: {EUR: 5000000}
     labels: {release: prometheus}
   dashboard:
     enabled: true

@@ -44,10 +44,47 @@ groups:
           summary: "Records that history has rejected: {{ $value }}."
 
       - alert: UpcardRtpAboveBand
-        expr: max by (table, currency, rules_hash) (upcard_rtp_alarm{job=~"upcard-.+"}) == 1
+        expr: max by (table, currency, rules_hash, bet) (upcard_rtp_alarm{job=~"upcard-.+"}) == 1
         labels: {severity: critical}
         annotations:
-          summary: Table {{ $labels.table }} has paid more {{ $labels.currency }} than luck explains.
+          summary: Table {{ $labels.table }} has paid more {{ $labels.currency }}{{ with $labels.bet }} on {{ . }}{{ end }} than luck explains.
+
+      # In minor units. The chart's monitoring.alerts.largeWins sets it for each currency.
+      - alert: UpcardLargeWin
+        expr: max by (currency) (upcard_largest_win{job=~"upcard-.+", currency!~"CHIP"}) > 1000000
+        labels: {severity: warning}
+        annotations:
+          summary: A round has won {{ $value | printf "%.0f" }} minor units of {{ $labels.currency }}.
+
+      - alert: UpcardOperatorWalletFailing
+        expr: |
+          sum(rate(upcard_operator_wallet_calls_total{job=~"upcard-.+", outcome="unknown"}[5m]))
+          / sum(rate(upcard_operator_wallet_calls_total{job=~"upcard-.+"}[5m]))
+          > 0.02
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of calls to the operator's wallet have an unknown outcome."
+
+      - alert: UpcardOperatorWalletSlow
+        expr: |
+          histogram_quantile(0.95, sum by (le) (rate(upcard_operator_wallet_seconds_bucket{job=~"upcard-.+"}[5m])))
+          > 2
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: One call in twenty to the operator's wallet takes over 2 s.
+
+      # Players do run out of money, so a few refusals on a quiet site are no news.
+      - alert: UpcardOperatorWalletRefusing
+        expr: |
+          (sum(increase(upcard_operator_wallet_calls_total{job=~"upcard-.+", call="debit", outcome="refused"}[5m])) > 20)
+          / sum(increase(upcard_operator_wallet_calls_total{job=~"upcard-.+", call="debit"}[5m]))
+          > 0.5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The operator's wallet refuses {{ $value | humanizePercentage }} of stakes.
 
       # Probes and scrapes are left out, since they would hide the errors of a quiet service.
       - alert: UpcardErrorRate
@@ -92,3 +129,19 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No replica of the game service can read the database.
+
+      # A full disk shows only while writes are being tried, hence the look back.
+      - alert: UpcardDatabaseNotWritable
+        expr: max by (component) (min_over_time(upcard_database_writable{job=~"upcard-.+"}[2m])) == 0
+        for: 4m
+        labels: {severity: critical}
+        annotations:
+          summary: The {{ $labels.component }} service cannot write to the database.
+
+      # The chart's monitoring.alerts.databaseGigabytes sets the 100.
+      - alert: UpcardDatabaseGrowth
+        expr: max(predict_linear(upcard_database_size_bytes{job=~"upcard-.+"}[1d], 14 * 86400)) > 100 * 1e9
+        for: 2h
+        labels: {severity: warning}
+        annotations:
+          summary: At this rate the database will outgrow its disk within two weeks.

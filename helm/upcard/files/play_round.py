@@ -48,6 +48,12 @@ def call(key: str, path: str, body: object = None, retry_on: int = 503) -> Any:
 
 
 def main() -> None:
+    if os.environ.get("HAS_CHIPS") == "false":
+        tables = [it["id"] for it in call(OPERATOR_KEY, "/v1/tables")["items"] if it["open_in"]]
+        if not tables:
+            sys.exit("No table is open in any currency.")
+        print(f"Open: {', '.join(tables)}. With no bundled wallet, no round was played.")
+        return
     token = call(OPERATOR_KEY, "/v1/admin/tokens", PLAYER)["token"]
     tables = [each for each in call(token, "/v1/tables")["items"] if "CHIP" in each["open_in"]]
     if not tables:

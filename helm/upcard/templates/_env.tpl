@@ -42,7 +42,8 @@
 - {name: UPCARD_WORKERS, value: {{ int $values.processes | quote }}}
 - {name: UPCARD_THREADS, value: {{ int $values.threads | quote }}}
 - {name: UPCARD_DATABASE_CONNECTIONS, value: {{ int $values.databaseConnections | quote }}}
-{{- range list "operator-key" "analyst-key" "service-key" }}
+{{- $unused := get (dict "sim" "operator-key" "wallet" "analyst-key") (last .) }}
+{{- range without (list "operator-key" "analyst-key" "service-key") $unused }}
 {{ include "upcard.keyEnv" (list $root .) }}
 {{- end }}
 {{- end }}
@@ -55,6 +56,20 @@
 - {name: UPCARD_DEMO_PLAYERS_PER_MINUTE, value: {{ int .Values.demo.playersPerMinute | quote }}}
 - {name: UPCARD_ALLOWED_ORIGINS, value: {{ join "," .Values.game.allowedOrigins | quote }}}
 - {name: UPCARD_TRUSTED_PROXIES, value: {{ int $proxies | quote }}}
+- {name: UPCARD_PLAYER_REQUESTS_PER_SECOND, value: {{ .Values.game.playerRequestsPerSecond | default 500 | int | quote }}}
+- {name: UPCARD_PLAYER_REFUSALS_PER_MINUTE, value: {{ .Values.game.playerRefusalsPerMinute | default 120 | int | quote }}}
+{{- $ingress := printf "http%s://%s" (empty .Values.ingress.tlsSecret | ternary "" "s") .Values.ingress.host }}
+{{- with .Values.game.publicUrl | default (.Values.ingress.enabled | ternary $ingress "") }}
+- {name: UPCARD_PUBLIC_URL, value: {{ quote . }}}
+{{- end }}
+{{- if (.Values.operatorWallet).url }}
+{{- with .Values.operatorWallet }}
+- {name: UPCARD_OPERATOR_WALLET_URL, value: {{ quote .url }}}
+- {name: UPCARD_OPERATOR_WALLET_TIMEOUT_SECONDS, value: {{ .timeoutSeconds | default 5 | int | quote }}}
+- {name: UPCARD_OPERATOR_WALLET_ALLOW_HTTP, value: {{ .allowHttp | default false | quote }}}
+{{ include "upcard.secretEnv" (list "UPCARD_OPERATOR_WALLET_SECRET" (.existingSecret | default $.Values.keys.existingSecret) "operator-wallet-secret") }}
+{{- end }}
+{{- end }}
 {{- range without (include "upcard.services" . | splitList " ") "game" }}
 - {name: UPCARD_{{ upper . }}_URL, value: {{ include "upcard.url" (list $ .) | quote }}}
 {{- end }}

@@ -1,10 +1,14 @@
 {{/* A template that takes a component is called with (list $ "wallet"). */}}
 
-{{/* Short enough for the longest CronJob's name to stay within its 52 characters. */}}
+{{/*
+A Service's name starts with a letter and has no dot, unlike a release's. It is also short enough for
+the longest CronJob's name to stay within its 52 characters. A name that had to change ends in a hash.
+*/}}
 {{- define "upcard.fullname" -}}
 {{- $name := contains "upcard" .Release.Name | ternary .Release.Name (printf "%s-upcard" .Release.Name) -}}
-{{- if gt (len $name) 40 -}}
-{{- $name = printf "%s-%s" (trunc 33 $name | trimSuffix "-") (sha256sum $name | trunc 6) -}}
+{{- $valid := regexReplaceAll "^([0-9])" (replace "." "-" $name) "upcard-${1}" -}}
+{{- if or (gt (len $name) 40) (ne $valid $name) -}}
+{{- $name = printf "%s-%s" (trunc 33 $valid | trimSuffix "-") (sha256sum $name | trunc 6) -}}
 {{- end -}}
 {{- $name -}}
 {{- end }}
@@ -36,7 +40,7 @@ labels:
 
 {{/* The components that answer HTTP, as words. */}}
 {{- define "upcard.services" -}}
-wallet game history{{ if .Values.sim.enabled }} sim{{ end }}
+{{ if dig "enabled" true .Values.wallet }}wallet {{ end }}game history{{ if .Values.sim.enabled }} sim{{ end }}
 {{- end }}
 
 {{/* The components that have a Deployment now, as a JSON list. */}}

@@ -8,6 +8,7 @@
 {{- range $pod.env -}}
 {{- if hasPrefix "UPCARD_" .name }}{{ fail (printf "pod.env cannot set %s: the chart sets every UPCARD_ variable" .name) }}{{ end -}}
 {{- end -}}
+{{- if and $pod.sidecars (semverCompare "<1.29.0-0" $root.Capabilities.KubeVersion.Version) }}{{ fail "pod.sidecars needs Kubernetes 1.29 or later" }}{{ end -}}
 {{- toJson $pod -}}
 {{- end }}
 
@@ -17,19 +18,15 @@
 
 {{- define "upcard.podMetadata" -}}
 {{- $pod := include "upcard.podValues" . | fromJson -}}
-{{- $annotations := $pod.annotations | default dict -}}
-{{- if include "upcard.readsTables" . -}}
-{{- $_ := set $annotations "checksum/tables" (include "upcard.tablesFile" (first .) | sha256sum) -}}
-{{- end -}}
 labels:
   {{- merge (include "upcard.selector" . | fromYaml) ($pod.labels | default dict) | toYaml | nindent 2 }}
-{{- with $annotations }}
+{{- with $pod.annotations }}
 annotations:
   {{- toYaml . | nindent 2 }}
 {{- end }}
 {{- end }}
 
-{{/* All of a pod's spec but its containers. The image names the user. */}}
+{{/* All of a pod's spec but its main container. The image names the user. */}}
 {{- define "upcard.podSpec" -}}
 {{- $root := first . -}}
 {{- $pod := include "upcard.podValues" . | fromJson -}}
@@ -45,10 +42,29 @@ imagePullSecrets:
   - name: {{ quote . }}
   {{- end }}
 {{- end }}
-{{- range $name, $value := pick $pod "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- range $name, $value := pick $pod "nodeSelector" "tolerations" "affinity" "priorityClassName" "serviceAccountName" }}
 {{- with $value }}
 {{ dict $name . | toYaml }}
 {{- end }}
+{{- end }}
+{{- $selector := dict "labelSelector" (dict "matchLabels" (include "upcard.selector" . | fromYaml)) }}
+{{- $byNode := dict "topologyKey" "kubernetes.io/hostname" "maxSkew" 1 "whenUnsatisfiable" "ScheduleAnyway" }}
+{{- $isDeployment := include "upcard.running" $root | fromJsonArray | has (last .) }}
+{{- if $isDeployment }}
+topologySpreadConstraints:
+  {{- range $pod.topologySpreadConstraints | default (list $byNode) }}
+  - {{ hasKey . "labelSelector" | ternary . (merge dict . $selector) | toJson }}
+  {{- end }}
+{{- end }}
+{{- if or $isDeployment $pod.sidecars }}
+{{- /* Sidecars start before the migration, which may need them, and end with the main container. */}}
+initContainers:
+  {{- range $pod.sidecars }}
+  - {{ merge (dict "restartPolicy" "Always") . | toJson }}
+  {{- end }}
+  {{- if $isDeployment }}
+  {{- include "upcard.migration" . | nindent 2 }}
+  {{- end }}
 {{- end }}
 volumes:
   - name: tmp
@@ -56,7 +72,7 @@ volumes:
   {{- if include "upcard.readsTables" . }}
   - name: tables
     configMap:
-      name: {{ include "upcard.name" (list $root "tables") }}
+      name: {{ include "upcard.tablesName" $root }}
   {{- end }}
   {{- with $pod.volumes }}
   {{- toYaml . | nindent 2 }}

@@ -1,5 +1,5 @@
 {{- define "upcard.tablesFile" -}}
-{{- range $section, $entries := pick .Values "currencies" "games" "tables" }}
+{{- range $section, $entries := pick .Values "currencies" "games" "tables" "profiles" }}
 {{- range $id, $entry := $entries }}
 {{- if kindIs "map" $entry }}
 [{{ $section }}.{{ toJson $id }}]
@@ -11,6 +11,10 @@
 {{ end }}
 {{- end }}
 {{- end }}
+{{- end }}
+
+{{- define "upcard.tablesName" -}}
+{{ include "upcard.name" (list . "tables") }}-{{ include "upcard.tablesFile" . | sha256sum | trunc 10 }}
 {{- end }}
 
 {{/* One value, inline. Helm's own toToml writes 2 as 2.0, and no amount may be a float. */}}

@@ -1,6 +1,12 @@
 {{- with .Values.monitoring.alerts }}
 {{- if .enabled }}
-{{- $file := $.Files.Get "files/alerts.yaml" | replace `job=~"upcard-.+"` (include "upcard.series" $) | fromYaml }}
+{{- $wins := printf `currency!~"%s"}) > 1000000` (append (keys (.largeWins | default dict) | sortAlpha) "CHIP" | join "|") }}
+{{- range $code, $amount := .largeWins }}
+{{- $wins = printf `%s or max by (currency) (upcard_largest_win{job=~"upcard-.+", currency="%s"}) > %d` $wins $code (int64 $amount) }}
+{{- end }}
+{{- $text := $.Files.Get "files/alerts.yaml" | replace `currency!~"CHIP"}) > 1000000` $wins }}
+{{- $text = replace "> 100 * 1e9" (printf "> %d * 1e9" (.databaseGigabytes | default 100 | int)) $text }}
+{{- $file := $text | replace `job=~"upcard-.+"` (include "upcard.series" $) | fromYaml }}
 {{- $disabled := $.Values.reconciliation.enabled | ternary list (list "UpcardReconciliationOverdue") | concat .disabled }}
 {{- $rules := list }}
 {{- $names := list }}

@@ -30,6 +30,22 @@ Or, for a trial: --set postgresql.enabled=true` $namespace) }}
 {{- fail "database.existingSecret and postgresql.enabled each name a database. Choose one." }}
 {{- end }}
 
+{{- $walletUrl := (.Values.operatorWallet).url | default "" }}
+{{- range $code, $currency := .Values.currencies }}
+{{- if and (eq ($currency.wallet | default "") "operator") (not $walletUrl) }}
+{{- fail (printf "currencies.%s is in the operator's wallet, but operatorWallet.url is not set." $code) }}
+{{- end }}
+{{- end }}
+
+{{- if and (hasPrefix "http:" $walletUrl) (not (.Values.operatorWallet).allowHttp) }}
+{{- fail "operatorWallet.url is plain HTTP. Use HTTPS, or set operatorWallet.allowHttp on a network that you trust." }}
+{{- end }}
+
+{{- if not (dig "enabled" true .Values.wallet) }}
+{{- if not $walletUrl }}{{ fail "With wallet.enabled: false nobody could stake. Set operatorWallet.url." }}{{ end }}
+{{- if .Values.demo.enabled }}{{ fail "Demo players' chips are in the bundled wallet, so demo.enabled needs wallet.enabled." }}{{ end }}
+{{- end }}
+
 {{- range $name := list "ingress" "privateIngress" }}
 {{- with get $.Values $name }}
 {{- if and .enabled (not .host) }}

@@ -14,15 +14,6 @@ spec:
       {{- include "upcard.podSpec" $component | nindent 6 }}
       {{- /* After the drain, a service takes up to 10 s to finish the requests in hand. */}}
       terminationGracePeriodSeconds: {{ add $.Values.drainSeconds 20 }}
-      topologySpreadConstraints:
-        - topologyKey: kubernetes.io/hostname
-          maxSkew: 1
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              {{- include "upcard.selector" $component | nindent 14 }}
-      initContainers:
-        {{- include "upcard.migration" $component | nindent 8 }}
       containers:
         - name: {{ $name }}
           command: [upcard, serve, {{ $name }}]

@@ -40,6 +40,23 @@ spec:
         {{- include "upcard.peers" (list $ "reconcile" "test") | fromYamlArray | concat $policy.gameFrom $policy.servicesFrom | toYaml | nindent 8 }}
       {{- end }}
 {{- end }}
+{{- with .gameTo }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "upcard.metadata" (list $ "game-egress") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "upcard.selector" (list $ "game") | nindent 6 }}
+  policyTypes: [Egress]
+  egress:
+    - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+    - to:
+        {{- include "upcard.peers" (list $ "wallet" "history" "sim" "postgresql") | nindent 8 }}
+    {{- toYaml . | nindent 4 }}
+{{- end }}
 {{- if $.Values.postgresql.enabled }}
 ---
 apiVersion: networking.k8s.io/v1

@@ -15,7 +15,7 @@ spec:
       podFailurePolicy:
         rules:
           - action: FailJob
-            onExitCodes: {operator: In, values: [1]}
+            onExitCodes: {containerName: reconcile, operator: In, values: [1]}
       template:
         metadata:
           {{- include "upcard.podMetadata" $component | nindent 10 }}

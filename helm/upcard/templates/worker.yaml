@@ -13,8 +13,6 @@ spec:
       {{- include "upcard.podSpec" $component | nindent 6 }}
       {{- /* Time to store the work in hand. What is cut short is played again by another worker. */}}
       terminationGracePeriodSeconds: 60
-      initContainers:
-        {{- include "upcard.migration" $component | nindent 8 }}
       containers:
         - name: worker
           command: [upcard, worker]

@@ -19,3 +19,4 @@ spec:
         {{- toYaml .Values.taskResources | nindent 8 }}
       {{- include "upcard.container" $component | nindent 6 }}
         {{- include "upcard.operatorEnv" . | nindent 8 }}
+        - {name: HAS_CHIPS, value: {{ dig "enabled" true .Values.wallet | quote }}}
