@@ -185,7 +185,8 @@ def test_long_release_names_fit_and_stay_apart():
         {each["metadata"]["name"] for each in render("external", release="a" * 52 + last)}
         for last in "bc"
     ]
-    assert max(map(len, names[0])) <= 52
+    # The tables ConfigMap adds its hash, and may have up to 253 characters.
+    assert max(len(re.sub(r"(?<=-tables)-\w{10}$", "", name)) for name in names[0]) <= 52
     assert not names[0] & names[1]
 
 
