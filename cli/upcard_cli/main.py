@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from upcard.errors import BadInput, PluginFault
-from upcard_cli import admin, check, checking, jobs, play, rtp, running, sim, wallet
+from upcard_cli import admin, check, checking, explain, jobs, play, risk, rtp, running, sim, wallet
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -19,6 +19,8 @@ app.command(rich_help_panel="Play")(play.play)
 app.command(rich_help_panel="Play")(checking.verify)
 app.command(rich_help_panel="Analyse")(rtp.rtp)
 app.command(rich_help_panel="Analyse")(sim.sim)
+app.command(rich_help_panel="Analyse")(explain.explain)
+app.command(rich_help_panel="Analyse")(risk.risk)
 app.add_typer(jobs.app, name="jobs", rich_help_panel="Analyse")
 app.command(rich_help_panel="Analyse")(check.check)
 app.add_typer(admin.app, name="admin", rich_help_panel="Operate")

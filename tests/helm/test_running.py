@@ -235,12 +235,12 @@ def test_promtool_passes_the_live_metrics_and_the_guide_names_each(release, serv
 
 def test_real_money_needs_no_bundled_wallet(release, site):
     """Last, since it replaces the release's pods."""
-    tables = without_tables(*load_config(None).tables.keys() - {"pit"})
+    tables = without_tables(*load_config(None).tables.keys() - {"grand"})
     values = {"operatorWallet": {"url": site.wallet_url}, "pod": {"sidecars": []}}
     small = {"drainSeconds": 0, "game": {"replicas": 1}, "sim": {"enabled": False}}
     release.apply(chart.render("operator", tables=tables, **values, **small))
     player = release.site_player(site, "EUR")
-    round = player.play_one("pit", 500)
+    round = player.play_one("grand", 500)
     assert player.balance == 10**7 - round["staked"] + round["payout"]
-    assert release.client().get("/v1/tables/pit").ok["open_in"] == ["EUR"]
-    assert "Open: pit" in release.run("Pod")
+    assert release.client().get("/v1/tables/grand").ok["open_in"] == ["EUR"]
+    assert "Open: grand" in release.run("Pod")

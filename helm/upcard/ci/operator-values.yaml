@@ -13,7 +13,7 @@ currencies:
 profiles:
   careful: {autoplay: false, turbo: false, min_round_seconds: 2.5, reality_check_minutes: 60}
 tables:
-  pit:
+  grand:
     stakes:
       EUR: {min: 500, max: 50000}
     side_stakes:
