@@ -188,7 +188,7 @@ def test_hands_made_in_a_cut_outlast_a_reload_and_one_too_late_is_owned_up_to(si
     expect(lost).to_be_visible()
 
 
-def test_after_a_lost_reply_the_clock_is_the_servers(sit):
+def test_after_a_lost_reply_or_a_sleep_the_clock_is_the_servers(sit):
     seat = sit("grid21", failures=["ERR_FAILED"])
     start(seat)
 
@@ -201,6 +201,14 @@ def test_after_a_lost_reply_the_clock_is_the_servers(sit):
     seat.press("Next", "Give it up")
     expect(seat.figure("grid")).to_have_text("2/3")
     assert int(seat.page.inner_text("#countdown")) <= 26
+
+    def out_of_time(route):
+        (round,) = route.fetch().json()["items"]
+        route.fulfill(json={"items": [{**round, "view": {**round["view"], "remaining_ms": 0}}]})
+
+    seat.page.route("**/v1/rounds?*", out_of_time)
+    seat.poll()
+    expect(seat.page.get_by_text("Missed:")).to_be_visible(timeout=15_000)
 
 
 def test_no_screen_shows_the_cards_while_the_clock_is_stopped(sit, platform):

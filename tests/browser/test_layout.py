@@ -20,7 +20,7 @@ MEASURE = """async () => {
     plain: all(".plain .card, .plain dt, .plain dd > span, .spots .spot"),
     cells: all(".g21-cell"),
     figures: all(".g21-scoreboard, .g21-hands"),
-    buttons: all(".button"),
+    buttons: all(".button, .hint"),
     covered: [...document.querySelectorAll(".button, .spot:enabled, .g21-cell")].filter((each) => {
       const { x, y, width, height } = each.getBoundingClientRect();
       const at = ([u, v]) => document.elementFromPoint(x + u * width, y + v * height);

@@ -45,6 +45,11 @@ export class Clock {
     this.#draw(remainingMs);
   }
 
+  /** A sleeping phone stops this clock, and not the server's. @param {number} remainingMs */
+  catchUp(remainingMs) {
+    this.#zeroAtMs &&= Math.min(this.#zeroAtMs, performance.now() + remainingMs);
+  }
+
   /** @param {number} remainingMs */
   #draw(remainingMs) {
     const seconds = Math.ceil(remainingMs / 1000);

@@ -144,6 +144,11 @@ export class Game {
     if (round?.view.phase === "playing") this.#board.offerFocus();
   }
 
+  /** @param {Round<View>} round */
+  refreshed({ view }) {
+    this.#clock.catchUp(view.remaining_ms);
+  }
+
   quitting() {
     return this.#view ? quittingWords(this.#view, this.#host) : "";
   }

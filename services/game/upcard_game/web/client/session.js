@@ -27,7 +27,8 @@ export class Session {
   #tally;
   #money;
   #isOnServer;
-  #isChecking = false;
+  /** @type {HTMLElement | null} The figures in the reality check, while it is open. */
+  #check = null;
 
   /**
    * @param {Player} player
@@ -51,6 +52,11 @@ export class Session {
     this.#keep(session ? { net: session.returned - session.staked } : {});
   }
 
+  /** The server counts a stake when it is taken. @param {Round} round */
+  start({ stake }) {
+    if (this.#isOnServer) this.#keep({ net: this.#tally.net - stake });
+  }
+
   /** @param {Round} round */
   record({ payout, staked }) {
     if (!this.#isOnServer) this.#keep({ net: this.#tally.net + (payout ?? 0) - staked });
@@ -62,22 +68,20 @@ export class Session {
   checkReality() {
     const everyMs = (profile.reality_check_minutes || Infinity) * MINUTE_MS;
     if (Date.now() - this.#tally.checkedAtMs < everyMs) return false;
-    if (!this.#isChecking) this.#openCheck();
+    if (!this.#check) this.#openCheck();
     return true;
   }
 
   #openCheck() {
-    const minutes = Math.floor((Date.now() - this.#tally.startedAtMs) / MINUTE_MS);
+    this.#check = el("div");
+    this.#draw();
     const goOn = () => {
       this.#keep({ checkedAtMs: Date.now() });
       dialog.close();
     };
     const dialog = openDialog(
       "Reality check",
-      figures({
-        "Time played": count(minutes, "minute"),
-        "Net position": this.#money.signed(this.#tally.net),
-      }),
+      this.#check,
       el(
         "div",
         { class: "row end" },
@@ -85,8 +89,7 @@ export class Session {
         button({ label: "Go on playing", onPress: goOn }),
       ),
     );
-    this.#isChecking = true;
-    dialog.signal.addEventListener("abort", () => (this.#isChecking = false));
+    dialog.signal.addEventListener("abort", () => (this.#check = null));
   }
 
   /** @param {Partial<Tally>} changed */
@@ -98,8 +101,10 @@ export class Session {
   #draw() {
     const seconds = Math.max(Math.floor((Date.now() - this.#tally.startedAtMs) / 1000), 0);
     const time = `${Math.floor(seconds / 3600)}:${new Date(1000 * seconds).toISOString().slice(14, 19)}`;
-    showSession(
-      profile.show_session ? `Played ${time} · Net ${this.#money.signed(this.#tally.net)}` : "",
+    const net = this.#money.signed(this.#tally.net);
+    showSession(profile.show_session ? `Played ${time} · Net ${net}` : "");
+    this.#check?.replaceChildren(
+      figures({ "Time played": count(Math.floor(seconds / 60), "minute"), "Net position": net }),
     );
   }
 }

@@ -129,7 +129,9 @@ class Play {
         this.balance.set(player.balance);
         this.session.update(player);
       },
-      onStart: ({ id, table, stake, currency }) => {
+      onStart: (round) => {
+        const { id, table, stake, currency } = round;
+        this.session.start(round);
         this.#wait(1000 * (profile.min_round_seconds ?? 0));
         tellSite("round_started", { round_id: id, table, stake, currency });
       },

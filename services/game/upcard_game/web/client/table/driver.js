@@ -103,6 +103,8 @@ export class Driver {
     if (this.#jobsEver !== jobsBefore) return;
     const isAsFunded = player.balance === this.#setup.balance.amount;
     this.#setup.onPlayer(player);
+    if (this.round && latest?.id === this.round.id && latest.step === this.round.step)
+      this.#setup.view().refreshed?.(latest);
     if (this.#isNews(latest)) await this.#enqueue("load", () => this.#load(latest.id));
     else if (this.round && !isAsFunded) this.#setup.view().offer(this.round);
     this.#setup.onChange();
