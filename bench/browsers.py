@@ -137,7 +137,7 @@ class Page:
 
     def find(self, selector: str, text: str = "") -> dict[str, int]:
         script = {"script": CENTRE_OF, "args": [selector, text]}
-        return wait_for(f"{selector} {text}", lambda: self._send("ExecuteScript", script))
+        return dict(wait_for(f"{selector} {text}", lambda: self._send("ExecuteScript", script)))
 
     def click(self, selector: str, text: str = "") -> None:
         steps = [

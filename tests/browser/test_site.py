@@ -89,7 +89,7 @@ def test_a_player_signs_in_plays_reloads_is_checked_and_is_told_of_signing_out(p
     tools = frame.get_by_role("navigation").get_by_role("button")
     expect(tools).to_have_text(["Rules", "History", "Options", "Quit"])
     button("Deal").click()
-    over = frame.get_by_text("Last round")
+    over = frame.locator("#detail", has_text="Last round")
     frame.locator(".bj-moves.ready").or_(over).wait_for()
     if not over.count():
         button("HOLD").click()

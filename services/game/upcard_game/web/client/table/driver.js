@@ -254,11 +254,12 @@ export class Driver {
 
   /** What follows once a step is on the table. @param {Round} shown */
   async #rest(shown) {
-    const { view, say, onResult, onChange } = this.#setup;
+    const { balance, view, say, onResult, onChange } = this.#setup;
     if (shown.status === "settling") say("Settling…", "The wallet is confirming this round.");
     const round = await pollWhile(shown, "settling", this.#signal);
     if (round.status === "void") return this.#void(round);
-    if (round.balance !== null || round.payout) await this.#showBalance(round);
+    const left = round.balance ?? (round.payout ? await this.#readBalance() : balance.amount);
+    balance.set(left);
     if (round.status === "open") return round;
     this.#end(round);
     onResult(round);
@@ -267,15 +268,14 @@ export class Driver {
     return round;
   }
 
-  /** A round that was read, not played, may not carry it. @param {Round} round */
-  async #showBalance({ balance }) {
-    const signal = this.#signal;
-    this.#setup.balance.set(balance ?? (await call("GET", "/v1/me", { signal })).balance);
+  /** For when money has moved and the round does not carry the balance. */
+  async #readBalance() {
+    return (await call("GET", "/v1/me", { signal: this.#signal })).balance;
   }
 
   /** @param {Round} round */
   async #void(round) {
-    await this.#showBalance(round);
+    this.#setup.balance.set(round.balance ?? (await this.#readBalance()));
     this.#end(round);
     this.#setup.view().idle();
     this.#setup.say("Round cancelled", "Anything that it took has been returned.");

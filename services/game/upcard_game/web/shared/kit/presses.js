@@ -21,8 +21,12 @@ export function guardPresses() {
 
 /** @param {Event} event */
 function guard(event) {
-  if (event.target instanceof Element && event.target.closest("[data-rapid]")) return;
-  if (event.timeStamp >= deafUntilMs) return void (lastPressMs = event.timeStamp);
-  event.preventDefault();
-  event.stopPropagation();
+  const isRapid = event.target instanceof Element && event.target.closest("[data-rapid]");
+  if (event.timeStamp < deafUntilMs && !isRapid) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (event.type === "click" || event.target instanceof HTMLDialogElement) {
+    // A dialog's backdrop closes it as the finger comes down. All else waits for the click.
+    lastPressMs = event.timeStamp;
+  }
 }
