@@ -51,7 +51,9 @@ def measure(seat, size):
 
 def check_apart(groups, seen, size):
     screen = {"left": 0, "top": 0, "right": size["width"], "bottom": size["height"]}
-    assert all(lies_within(box, screen) for box in [seen["felt"], *seen["buttons"]]), size
+    assert [it for it in [seen["felt"], *seen["buttons"]] if not lies_within(it, screen)] == [], (
+        size
+    )
     assert (seen["covered"], seen["clipped"]) == ([], []), size
     assert all(lies_within(box, seen["felt"]) for group in groups for box in group), size
     for first, second in combinations([*groups, seen["buttons"]], 2):

@@ -25,6 +25,8 @@ export class Balance {
     if (amount !== null && amount !== this.amount)
       tellSite("balance", { balance: amount, currency: this.#money.currency });
     this.amount = amount;
-    this.#figure.textContent = amount === null ? "Unavailable" : this.#money(amount);
+    // In a narrow column it should break before its currency, and not among its digits.
+    const words = amount === null ? "Unavailable" : this.#money(amount).replace("\u00a0", " ");
+    this.#figure.textContent = words;
   }
 }
