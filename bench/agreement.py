@@ -2,10 +2,10 @@
 
     python -m bench.agreement [--rounds 1000000] [--seed 0]
 
-The rounds are spread over the shipped tables and random rules, strategies and stakes. Most are
-played in runs, each side dealing from its own shoe by the same random words: should either take one
-card more, or reshuffle at another time, all that follows differs. The rest are single rounds from a
-shuffled shoe. It exits with 1 if any round differs.
+The rounds are spread over the shipped tables and random rules, bets, strategies and counting
+systems. Where the kernel keeps a shoe, the engine is dealt the cards that it dealt, round after
+round, and must use them all and shuffle when it does. Elsewhere both get one shuffled shoe. It
+exits with 1 if any round differs.
 """
 
 import argparse

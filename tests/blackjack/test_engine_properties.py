@@ -1,36 +1,30 @@
 """What must hold of every round, over random rules and random play."""
 
+import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.agreement import GAME, random_bets, random_rules
 from upcard import Move, Turn, new_shoe
 from upcard.stream import SeededStream
-from upcard_blackjack.game import Blackjack
 from upcard_blackjack.rules import Rules
 
-GAME = Blackjack()
 ROUNDS = 25
 
-rules = st.builds(
-    Rules,
-    decks=st.sampled_from([1, 1, 1, 2, 6, 8]),
-    shuffle=st.sampled_from(["every_round", "when_low"]),
-    dealer_stands_on=st.integers(16, 18),
-    dealer_hits_soft_17=st.booleans(),
-    double=st.sampled_from(["none", "any", "9-11", "10-11"]),
-    double_after_split=st.booleans(),
-    split_by=st.sampled_from(["rank", "value"]),
-    max_hands=st.integers(1, 4),
-    split_aces=st.sampled_from(["play", "one_card"]),
-    surrender=st.booleans(),
-    insurance=st.booleans(),
-    blackjack_pays=st.sampled_from(["3:2", "6:5", "1:1", "7:3"]),
-    rake_percent=st.sampled_from([0, 5, 2.5, 100]),
-)
-sessions = given(rules=rules, stake=st.integers(1, 50_000), seed=st.integers(0, 2**32))
+
+def table_of(seed):
+    chance = random.Random(seed)
+    rules = random_rules(chance)
+    if chance.random() < 0.1:
+        rules = replace(rules, rake_percent=100)
+    bets = random_bets(rules, chance)
+    return rules, {spot: chance.choice([stake, 1, 3]) for spot, stake in bets.items()}
+
+
+sessions = given(table=st.integers(0, 2**32).map(table_of), seed=st.integers(0, 2**32))
 
 
 @dataclass
@@ -50,11 +44,11 @@ class Played:
         return [event for step in self.steps for event in step.events]
 
 
-def session(rules, stake, seed):
+def session(rules, bets, seed):
     turn, chooser, carry = Turn(0, SeededStream(seed)), SeededStream(f"moves {seed}"), None
     for _ in range(ROUNDS):
-        played = Played(rules, carry or new_shoe(rules.decks), [], [], stake)
-        played.steps.append(GAME.start(rules, stake, carry, turn))
+        played = Played(rules, carry or new_shoe(rules.decks), [], [], sum(bets.values()))
+        played.steps.append(GAME.start_bets(rules, bets, carry, turn))
         while (step := played.steps[-1]).result is None:
             offers = GAME.offers(rules, step.state, 0)
             choices = ["split"] if "split" in offers else list(offers)
@@ -66,22 +60,27 @@ def session(rules, stake, seed):
 
 
 @sessions
-def test_every_chip_is_accounted_for(rules, stake, seed):
+def test_every_chip_is_accounted_for(table, seed):
+    rules, bets = table
     wins, per = map(int, rules.blackjack_pays.split(":"))
-    for played in session(rules, stake, seed):
+    for played in session(rules, bets, seed):
         result, hands = played.steps[-1].result, played.view["hands"]
         insurance = played.view["insurance"] or {"stake": 0, "payout": 0}
-        assert played.staked == sum(hand["stake"] for hand in hands) + insurance["stake"]
-        assert result.payout == sum(hand["payout"] for hand in hands) + insurance["payout"]
+        parts = [*hands, insurance, *played.view.get("side_bets", ())]
+        assert played.staked == sum(part["stake"] for part in parts)
+        assert result.payout == sum(part["payout"] for part in parts)
+        assert played.staked == sum(spot.staked for spot in result.by_spot.values())
+        assert result.payout == sum(spot.payout for spot in result.by_spot.values())
+        assert result.by_spot.keys() == bets.keys()
         assert result.rake == sum(hand["rake"] for hand in hands)
         for hand in hands:
             put = hand["stake"]
             profit = {"win": put, "blackjack": put * wins // per}.get(hand["outcome"], 0)
             kept = {"loss": 0, "bust": 0, "surrender": put // 2}.get(hand["outcome"], put)
             assert hand["payout"] + hand["rake"] == kept + profit
-            assert hand["rake"] == profit * int(rules.rake_percent * 10) // 1000
-        assert played.staked <= GAME.max_staked(rules, stake)
-        assert result.payout <= GAME.max_payout(rules, stake)
+            assert hand["rake"] == profit * round(rules.rake_percent * 100) // 10_000
+        assert played.staked <= GAME.max_staked_bets(rules, bets)
+        assert result.payout <= GAME.max_payout_bets(rules, bets)
 
 
 def check_cards(rules, played):
@@ -93,28 +92,38 @@ def check_cards(rules, played):
     assert on_table + left == Counter(new_shoe(rules.decks) if ran_out else played.shoe)
     if ran_out:
         assert Counter(played.shoe) <= on_table
-    lasts = rules.shuffle == "when_low" and not ran_out and left.total() >= 4
+    gone = 52 * rules.decks - left.total()
+    lasts = (
+        not ran_out
+        and {
+            "every_round": False,
+            "when_low": left.total() >= 4,
+            "cut_card": gone < 52 * rules.decks * rules.penetration_percent // 100,
+        }[rules.shuffle]
+    )
     assert (Counter(carry) == left) if lasts else carry is None
     return ran_out
 
 
 @sessions
-def test_no_card_is_dealt_twice(rules, stake, seed):
-    for played in session(rules, stake, seed):
+def test_no_card_is_dealt_twice(table, seed):
+    rules, bets = table
+    for played in session(rules, bets, seed):
         check_cards(rules, played)
 
 
 def test_no_card_is_dealt_twice_when_a_deck_runs_out_in_a_round():
     rules = Rules(shuffle="when_low", max_hands=4, split_by="value")
-    played = (each for seed in range(40) for each in session(rules, 100, seed))
+    played = (each for seed in range(40) for each in session(rules, {"box1": 100}, seed))
     assert sum(check_cards(rules, each) for each in played) > 20
 
 
 @settings(max_examples=40)
 @sessions
-def test_other_hidden_cards_change_no_view_and_no_event(rules, stake, seed):
+def test_other_hidden_cards_change_no_view_and_no_event(table, seed):
+    rules, bets = table
     redrawing = SeededStream(f"redraw {seed}")
-    for played in session(rules, stake, seed):
+    for played in session(rules, bets, seed):
         open_steps = played.steps[:-1]
         if not open_steps or {"type": "reshuffled"} in played.events:
             continue
@@ -122,7 +131,7 @@ def test_other_hidden_cards_change_no_view_and_no_event(rules, stake, seed):
         redrawn = GAME.redraw_hidden(rules, open_steps[-1].state, redrawing)
         # The same round is dealt again from the start, with only what is hidden changed.
         turn = Turn(0, SeededStream(0, [card or redrawn.dealer[1] for card in dealt]))
-        step = GAME.start(rules, stake, played.shoe[::-1], turn)
+        step = GAME.start_bets(rules, bets, played.shoe[::-1], turn)
         for original, move in zip(open_steps, played.moves, strict=True):
             assert step.events == original.events
             assert GAME.view(rules, step.state, 0) == GAME.view(rules, original.state, 0)

@@ -36,6 +36,58 @@ def test_the_return_is_that_of_independent_calculators(
     assert 100 * exact(table, strategy, **changes).rtp == pytest.approx(percent, abs=tolerance)
 
 
+ONE_SPLIT = {"max_hands": 2, "surrender": False}
+EARLY = {"hole_card": "none", "max_hands": 2}
+
+
+@pytest.mark.parametrize(
+    ("table", "changes", "percent"),
+    [
+        ("european", {}, 99.338810),
+        ("grand", {}, 99.292589),
+        ("pit", {}, 99.540999),
+        ("strip", {"surrender": False, "split_aces": "resplit"}, 99.665996),
+        ("strip", {"surrender": False, "split_aces": "resplit", "decks": 1}, 100.213471),
+        ("strip", {"surrender": False, "hole_card": "none"}, 99.485944),
+        ("strip", EARLY, 100.075287),
+        ("strip", {**EARLY, "surrender_against_ace": False}, 99.684539),
+        ("strip", {**ONE_SPLIT, "hole_card": "peek_ace"}, 99.441968),
+        ("strip", {**ONE_SPLIT, "charlie": 5}, 101.049133),
+        ("strip", {**ONE_SPLIT, "charlie": 6}, 99.688285),
+        ("strip", {**ONE_SPLIT, "charlie": 7}, 99.552956),
+    ],
+)
+def test_casino_rules_return_what_independent_calculators_find(table, changes, percent):
+    figure = exact(table, **changes)
+    assert 100 * figure.rtp == pytest.approx(percent, abs=0.00001)
+    assert sum(each.chance for each in figure.outcomes) == pytest.approx(1, abs=1e-12)
+    assert 1 + sum(each.chance * each.net for each in figure.outcomes) == pytest.approx(figure.rtp)
+
+
+@pytest.mark.parametrize(
+    ("decks", "pairs", "poker"), [(8, 95.903614, 96.296087), (6, 93.890675, 95.379030)]
+)
+def test_side_bets_return_what_independent_calculators_find(decks, pairs, poker):
+    rules, spec = replace(TABLE_RULES["grand"], decks=decks), StrategySpec("optimal")
+    found = [
+        100 * GAME.exact_spot(rules, spec, spot).rtp for spot in ("box1_pairs", "box3_21plus3")
+    ]
+    assert found == pytest.approx([pairs, poker], abs=0.000001)
+
+
+@pytest.mark.parametrize(
+    ("table", "rtp", "std_dev"),
+    [
+        ("classic", 0.9852067471500, 1.003658992744),
+        ("club", 0.9696357627071, 1.115546431565),
+        ("strip", 0.9966829642151, 1.140949693314),
+    ],
+)
+def test_basic_gives_the_figures_of_the_first_release(table, rtp, std_dev):
+    figure = exact(table, "basic")
+    assert (figure.rtp, figure.std_dev) == pytest.approx((rtp, std_dev), abs=1e-11)
+
+
 def test_the_standard_deviation_is_that_of_an_independent_calculator():
     figure = exact("strip", surrender=False, max_hands=2)
     assert figure.std_dev == pytest.approx(1.14654, abs=0.00001)

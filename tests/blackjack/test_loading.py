@@ -18,8 +18,8 @@ game, spec = Blackjack(), StrategySpec("stick-on:17")
 """
 LOADED = "print([name for name in ('numpy', 'numba') if name in sys.modules])"
 SIMULATE = """
-from upcard_blackjack.kernel.compiled import play_rounds
-print(game.kernel(Rules(), spec, 100).simulate(0, 0, 10).rounds, len(play_rounds.stats.cache_hits))
+from upcard_blackjack.kernel.compiled import play
+print(game.kernel(Rules(), spec, 100).simulate(0, 0, 10).rounds, len(play.stats.cache_hits))
 """
 
 

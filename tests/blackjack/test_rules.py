@@ -3,7 +3,9 @@
 import pytest
 
 from upcard import IllegalMove, Move, Turn
+from upcard.errors import BadInput
 from upcard.stream import SeededStream
+from upcard.tables import default_tables
 from upcard_blackjack.game import Blackjack
 from upcard_blackjack.rules import Rules
 
@@ -64,3 +66,46 @@ def test_leaving_declines_insurance_and_stands_every_hand():
         "win",
         "loss",
     ]
+
+
+def grand_with(**changes):
+    return default_tables(GAME)["grand"].with_rules(changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"decks": 3}, "boxes: more than one box needs 4 decks or more, not 3"),
+        ({"charlie": 4}, "charlie: must be 5, 6 or 7 cards, or 0 for none, not 4"),
+        ({"penetration_percent": 91}, "from 25 to 90"),
+        ({"perfect_pairs": True}, 'must be "none", or odds such as {mixed = 6,'),
+        ({"perfect_pairs": {"colored": 10}}, r"did you mean coloured\?"),
+        ({"twenty_one_plus_three": {"flush": 0}}, "three.flush: must be a whole number from 1"),
+    ],
+)
+def test_a_bad_rule_is_refused_by_name(changes, message):
+    with pytest.raises(BadInput, match=message):
+        grand_with(**changes)
+
+
+def test_a_side_bet_can_be_turned_off_or_given_other_odds():
+    table = grand_with(boxes=1, perfect_pairs={"perfect": 30}, twenty_one_plus_three="none")
+    assert table.rules["perfect_pairs"] == {"mixed": 6, "coloured": 12, "perfect": 30}
+    assert [spot.id for spot in table.spots] == ["box1", "box1_pairs"]
+
+
+def test_only_a_table_that_uses_a_later_rule_has_the_later_state_version():
+    tables = default_tables(GAME)
+    later = [name for name, table in tables.items() if table.state_version == 2]
+    assert later == ["european", "grand", "pit"]
+    for change in ({"split_aces": "resplit"}, {"shuffle": "cut_card"}, {"charlie": 7}):
+        assert tables["strip"].with_rules(change).state_version == 2
+
+
+def test_with_no_hole_card_insurance_is_open_until_the_dealers_second_card():
+    rules = Rules(insurance=True, hole_card="none")
+    step, turn = deal(rules, "TS AH 9D KC", "insure")
+    view = GAME.view(rules, step.state, 0)
+    assert (view["dealer"]["cards"], view["insurance"]) == (["AH"], {"stake": 500, "payout": None})
+    events = GAME.act(rules, step.state, Move("stand"), turn).events
+    assert {"type": "insurance_settled", "payout": 1500} in events

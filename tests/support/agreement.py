@@ -2,27 +2,40 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
-import numpy as np
-
-from upcard import Card, Json, Money, Strategy, StrategySpec, Stream, Tally, Turn, new_shoe
-from upcard.cards import DECK, RANKS
+from upcard import (
+    Bets,
+    Card,
+    Counting,
+    JsonObject,
+    Money,
+    Move,
+    StrategySpec,
+    Tally,
+    Turn,
+    new_shoe,
+)
+from upcard.analysis import MAX_TRUE_COUNT
+from upcard.cards import DECK, PIPS
+from upcard.moves import Offers
 from upcard.stream import SeededStream
 from upcard.tables import default_tables
 from upcard_blackjack.game import Blackjack
-from upcard_blackjack.kernel.compiled import WORD_RANGE
-from upcard_blackjack.kernel.simulator import BlackjackKernel
-from upcard_blackjack.rules import Rules
+from upcard_blackjack.kernel.endings import CARDS
+from upcard_blackjack.kernel.simulator import BlackjackKernel, Seats
+from upcard_blackjack.rules import PerfectPairs, Rules, TwentyOnePlusThree
+from upcard_blackjack.strategy.counting import SYSTEMS, read_counting
 from upcard_blackjack.strategy.grid import LEGEND, USUAL_ROWS, WISHES
+from upcard_blackjack.strategy.named import policy_for
+from upcard_blackjack.strategy.policy import Policy
 
 GAME = Blackjack()
 TABLE_RULES: dict[str, Rules] = {
     name: table.typed_rules for name, table in default_tables(GAME).items()
 }
-_SHUFFLED_SHARE = 0.1
-_RANK_PLACES = {card: RANKS.index(card[0]) for card in DECK}
 
 
 class Disagreement(Exception):
@@ -33,42 +46,61 @@ class Disagreement(Exception):
 class Case:
     rules: Rules
     spec: StrategySpec
-    stake: int
+    bets: Bets
     seed: int
-
-
-class WordStream(Stream):
-    """Deals to the engine the card that the kernel picks with the same word."""
-
-    def __init__(self, words: Iterator[int]) -> None:
-        super().__init__()
-        self._words = words
-
-    def below(self, bound: int) -> int:
-        while (place := next(self._words) // (WORD_RANGE // bound)) >= bound:
-            pass
-        return place
-
-    def deal(self, shoe: list[Card]) -> Card:
-        shoe.sort(key=_RANK_PLACES.__getitem__)
-        return shoe.pop(self.below(len(shoe)))
+    counting: Counting | None = None
 
 
 def random_rules(chance: random.Random) -> Rules:
+    decks = chance.choice([1, 1, 1, *range(2, 9)])
+    pairs = PerfectPairs(*chance.sample(range(1, 40), 3))
+    poker = TwentyOnePlusThree(*chance.sample(range(1, 200), 5))
     return Rules(
-        decks=chance.choice([1, 1, 1, *range(2, 9)]),
-        shuffle=chance.choice(["every_round", "when_low"]),
+        decks=decks,
+        shuffle=chance.choice(["every_round", "when_low", "cut_card"]),
         dealer_stands_on=chance.choice([16, 17, 18]),
         dealer_hits_soft_17=chance.random() < 0.5,
         double=chance.choice(["none", "any", "9-11", "10-11"]),
         double_after_split=chance.random() < 0.5,
         split_by=chance.choice(["rank", "value"]),
         max_hands=chance.randint(1, 4),
-        split_aces=chance.choice(["play", "one_card"]),
+        split_aces=chance.choice(["play", "one_card", "resplit"]),
         surrender=chance.random() < 0.5,
         insurance=chance.random() < 0.5,
         blackjack_pays=f"{chance.randint(1, 9)}:{chance.randint(1, 7)}",
         rake_percent=chance.choice([0, 5, chance.randint(1, 3000) / 100]),
+        hole_card=chance.choice(["peek", "peek_ace", "none"]),
+        surrender_against_ace=chance.random() < 0.5,
+        charlie=chance.choice([0, 0, 5, 5, 6, 7]),
+        penetration_percent=chance.choice([90, chance.randint(25, 90)]),
+        boxes=chance.choice([1, 2, 3, 3]) if decks >= 4 else 1,
+        perfect_pairs=chance.choice([None, pairs]),
+        twenty_one_plus_three=chance.choice([None, poker]),
+    )
+
+
+def random_bets(rules: Rules, chance: random.Random) -> dict[str, int]:
+    bets: dict[str, int] = {}
+    while not bets:
+        for spot in GAME.spots(rules):
+            if spot.needs in (None, *bets) and chance.random() < 0.7:
+                bets[spot.id] = chance.choice([100, 101, chance.randint(1, 50_000)])
+    return bets
+
+
+def random_counting(chance: random.Random) -> Counting:
+    lines = {
+        (f"{row}", chance.choice("23456789TA"), move): chance.randint(-6, 6)
+        for row in chance.choices(USUAL_ROWS, k=150)
+        for move in [chance.choice(["stand", "double", "surrender", *["split"] * 3])]
+        if move != "split" or row.kind == "Pair"
+    }
+    csv = "".join(f"{row},{up},{index},{move}\n" for (row, up, move), index in lines.items())
+    own = StrategySpec("csv", f"{csv}insurance,A,{chance.randint(-3, 3)},insure")
+    return Counting(
+        chance.choice(list(SYSTEMS)),
+        chance.choice([None, StrategySpec("illustrious-18"), own, own]),
+        chance.choice([None, None, chance.randint(-6, 0)]),
     )
 
 
@@ -82,69 +114,143 @@ def random_chart(chance: random.Random) -> StrategySpec:
 
 
 def case_number(number: int, seed: int = 0) -> Case:
-    """Of each twelve cases, six are the shipped tables and six have random rules."""
+    """One case in four is at a shipped table, and the rest have random rules."""
     chance = random.Random(f"{seed}:{number}")
     tables = list(TABLE_RULES.values())
-    place = number % (2 * len(tables))
+    rules = random_rules(chance) if number % 4 else tables[number // 4 % len(tables)]
     named = ["basic", "optimal", f"stick-on:{chance.randint(12, 21)}"]
-    spec = StrategySpec(chance.choice(named)) if chance.random() < 0.6 else random_chart(chance)
-    rules = tables[place] if place < len(tables) else random_rules(chance)
-    return Case(
-        rules, spec, chance.choice([100, 101, chance.randint(1, 50_000)]), chance.getrandbits(32)
-    )
+    spec = StrategySpec(chance.choice(named)) if chance.random() < 0.5 else random_chart(chance)
+    bets, counting = random_bets(rules, chance), None
+    if rules.deck_lasts and chance.random() < 0.35:
+        bets, counting = {"box1": max(bets.values())}, random_counting(chance)
+    return Case(rules, spec, bets, chance.getrandbits(32), counting)
 
 
-def engine_round(
-    case: Case, strategy: Strategy, stream: Stream, carry: Json, seen: Counter[str]
-) -> tuple[Tally, Json]:
-    """One round by the ordinary contract. What happened in it is counted in `seen`."""
-    rules, turn, staked = case.rules, Turn(0, stream), case.stake
-    step = GAME.start(rules, case.stake, carry, turn)
-    while step.result is None:
-        offers = GAME.offers(rules, step.state, 0)
-        move = strategy(GAME.view(rules, step.state, 0), offers)
-        staked += offers[move.action]
-        seen[move.action] += 1
-        step = GAME.act(rules, step.state, move, turn)
-    result, state = step.result, step.state
-    seen["rounds"] += 1
-    seen["rounds from a used deck"] += carry is not None
-    seen["rounds of four hands"] += len(state.hands) == 4
-    seen["decks that ran out"] += state.ran_out
-    seen["decks that ran out in a split round"] += state.ran_out and len(state.hands) > 1
-    money = Money(staked, result.payout, result.rake)
-    return Tally(Counter([money]), Counter(result.marks.items())), result.carry
+class CountingPlayer:
+    """A plain card counter, who knows the table's rules and sees only the views."""
+
+    def __init__(self, rules: Rules, spec: StrategySpec, counting: Counting) -> None:
+        self._rules, self._spec, self._counting = rules, spec, counting
+        self._counter = read_counting(counting)
+        self._gone: list[Card] = []
+
+    def before_deal(self) -> tuple[bool, int]:
+        """Whether to ask for a fresh shoe, and the true count."""
+        if self._rules.shoe_size - len(self._gone) < self._rules.fewest_to_deal:
+            self._gone = []
+        below = self._counter.reshuffle_below
+        asks = below is not None and self._true_count(self._gone) < below
+        if asks:
+            self._gone = []
+        return asks, _clamped(self._true_count(self._gone))
+
+    def move(self, view: JsonObject, offers: Offers) -> Move:
+        on_table = _on_table(view)
+        gone = [] if self._ran_out(view) else self._gone
+        true_count = _clamped(self._true_count([*gone, *filter(None, on_table)]))
+        return _policy_at(self._rules, self._spec, self._counting, true_count).move(view, offers)
+
+    def after_round(self, view: JsonObject) -> None:
+        self._gone = [] if self._ran_out(view) else [*self._gone, *_on_table(view)]
+
+    def _ran_out(self, view: JsonObject) -> bool:
+        return len(self._gone) + len(_on_table(view)) > self._rules.shoe_size
+
+    def _true_count(self, seen: Iterable[Card]) -> int:
+        tags = [self._counter.tags[PIPS[card] - 1] for card in seen]
+        return sum(tags) * len(DECK) // max(1, self._rules.shoe_size - len(tags))
 
 
-def compare_run(case: Case, rounds: int) -> Counter[str]:
-    """Consecutive rounds, so that a deck can last. Marks are compared as well as money."""
-    words = np.random.default_rng(case.seed).integers(
-        WORD_RANGE, size=32 * rounds + 512, dtype=np.uint16
-    )
-    seat = BlackjackKernel(case.rules, case.spec, case.stake).seats(1, iter([words]))
-    strategy, stream = GAME.strategy(case.rules, case.spec), WordStream(iter(words.tolist()))
-    seen: Counter[str] = Counter()
-    carry = None
+@lru_cache(maxsize=2 * MAX_TRUE_COUNT + 1)
+def _policy_at(rules: Rules, spec: StrategySpec, counting: Counting, true_count: int) -> Policy:
+    return read_counting(counting).policy_at(policy_for(rules, spec), true_count)
+
+
+def _clamped(true_count: int) -> int:
+    return max(-MAX_TRUE_COUNT, min(MAX_TRUE_COUNT, true_count))
+
+
+def _on_table(view: JsonObject) -> list[Card]:
+    return [*view["dealer"]["cards"], *(card for hand in view["hands"] for card in hand["cards"])]
+
+
+class EngineSeat:
+    """Plays by the ordinary contract. What happens is counted in `seen`."""
+
+    def __init__(self, case: Case, seen: Counter[str]) -> None:
+        self._case, self._seen = case, seen
+        self._counter = case.counting and CountingPlayer(case.rules, case.spec, case.counting)
+        self._carry = None
+
+    def play(self, cards: list[Card], shoe_size: int | None = None) -> Tally:
+        """`shoe_size`, if given, is the kernel's at the deal, and it dealt just these cards."""
+        rules, bets, counter, tally = self._case.rules, self._case.bets, self._counter, Tally()
+        strategy = counter.move if counter else GAME.strategy(rules, self._case.spec)
+        reshuffles, true_count = counter.before_deal() if counter else (False, 0)
+        carry = None if reshuffles else self._carry
+        if shoe_size not in (None, len(carry) if carry else rules.shoe_size):
+            raise Disagreement(f"{self._case}: only one of them shuffled")
+        turn, staked = Turn(0, SeededStream(0, cards)), sum(bets.values())
+        step = GAME.start_bets(rules, bets, carry, turn)
+        while step.result is None:
+            offers = GAME.offers(rules, step.state, 0)
+            move = strategy(GAME.view(rules, step.state, 0), offers)
+            staked += offers[move.action]
+            self._seen[move.action] += 1
+            step = GAME.act(rules, step.state, move, turn)
+        result, state, view = step.result, step.state, GAME.view(rules, step.state, 0)
+        if shoe_size and len(_on_table(view)) != len(cards):
+            raise Disagreement(f"{self._case}: the kernel dealt {cards}, the engine {view}")
+        self._carry = result.carry
+        tally.endings[Money(staked, result.payout, result.rake)] += 1
+        tally.marks.update(result.marks.items())
+        if len(bets) > 1:
+            tally.spots.update((spot, it.payout - it.staked) for spot, it in result.by_spot.items())
+        if counter:
+            counter.after_round(view)
+            tally.true_counts[true_count, result.payout - staked] += 1
+        is_split = result.marks["split"]
+        happened = {
+            "rounds": True,
+            "rounds from a used deck": carry is not None,
+            "rounds of a counter": bool(counter),
+            "reshuffles asked for": reshuffles,
+            "rounds of several boxes": len(state.bets) > 1,
+            "rounds of four hands in a box": any(state.hands_in(box) == 4 for box in state.bets),
+            "side bets won": sum(bet.payout > 0 for bet in state.side_bets),
+            "Charlies": sum(len(hand.cards) == rules.charlie for hand in state.hands),
+            "decks that ran out": state.ran_out,
+            "decks that ran out in a split round": state.ran_out and is_split,
+        }
+        self._seen.update({name: int(times) for name, times in happened.items()})
+        return tally
+
+
+def _last_dealt(seats: Seats, seat: int, size: int) -> tuple[list[Card], int]:
+    """The cards of a seat's last round, and how many its shoe held before them."""
+    shoe = [CARDS[card] for card in seats.batch["shoes"][seat, :size]]
+    left, before = int(seats.batch["left"][seat]), int(seats.batch["left_at_deal"][seat])
+    if seats.batch["ran_out"][seat]:
+        return shoe[size - before :] + shoe[left : size - before][::-1], before
+    return shoe[left:before][::-1], before
+
+
+def compare(case: Case, rounds: int, seat_count: int = 1) -> Counter[str]:
+    """With several seats, it is the sum of their results that is compared, round by round."""
+    rules, seen = case.rules, Counter[str]()
+    kernel = BlackjackKernel(rules, case.spec, case.bets, case.counting)
+    seats = Seats(kernel, seat_count, case.seed, 0)
+    engines = [EngineSeat(case, seen) for _ in range(seat_count)]
+    shoe, chance = new_shoe(rules.decks), random.Random(case.seed)
     for number in range(rounds):
-        live, carry = engine_round(case, strategy, stream, carry, seen)
-        if (fast := seat.play(1)) != live:
+        if kernel.mode.has_shoes:
+            fast, live = seats.play(seat_count), Tally()
+            for seat, engine in enumerate(engines):
+                live.add(engine.play(*_last_dealt(seats, seat, rules.shoe_size)))
+        else:
+            chance.shuffle(shoe)
+            seats.stack(shoe)
+            fast, live = seats.play(1), engines[0].play(shoe)
+        if fast != live:
             raise Disagreement(f"round {number} of {case}: engine {live}, kernel {fast}")
     return seen
-
-
-def compare_shuffled(case: Case, rounds: int) -> Counter[str]:
-    kernel = GAME.kernel(case.rules, case.spec, case.stake)
-    strategy, chance = GAME.strategy(case.rules, case.spec), random.Random(case.seed)
-    shoe = new_shoe(case.rules.decks)
-    seen: Counter[str] = Counter()
-    for _ in range(rounds):
-        chance.shuffle(shoe)
-        live, _ = engine_round(case, strategy, SeededStream(0, forced=shoe), None, seen)
-        if (fast := kernel.play(shoe)) not in live.endings:
-            raise Disagreement(f"{case} on {' '.join(shoe[:40])}: engine {live}, kernel {fast}")
-    return seen
-
-
-def compare(case: Case, rounds: int) -> Counter[str]:
-    shuffled = int(rounds * _SHUFFLED_SHARE)
-    return compare_run(case, rounds - shuffled) + compare_shuffled(case, shuffled)

@@ -4,11 +4,11 @@ from pathlib import Path
 from types import MappingProxyType
 
 from upcard import Bets, GameWithSpots, Json, JsonObject, Move, Spot, Step, Stream, Turn, new_shoe
-from upcard.analysis import Chart, Exact, Kernel, Mistake, Section, Strategy, StrategySpec
+from upcard.analysis import Chart, Counting, Exact, Kernel, Mistake, Section, Strategy, StrategySpec
 from upcard_blackjack import legality, spots
 from upcard_blackjack.engine import Dealer
 from upcard_blackjack.lab.rule_words import describe_rules
-from upcard_blackjack.rules import ADDED_RULES, BlackjackRulesSchema, Rules
+from upcard_blackjack.rules import ADDED_RULES, BOXES, BlackjackRulesSchema, Rules
 from upcard_blackjack.schemas import BlackjackEventSchema, BlackjackViewSchema
 from upcard_blackjack.state import Hand, State, describe, total, view
 from upcard_blackjack.tables import TABLES
@@ -125,10 +125,20 @@ class Blackjack(GameWithSpots[Rules, State]):
 
         return explain(rules, situation)
 
-    def kernel_bets(self, rules: Rules, spec: StrategySpec, bets: Bets) -> Kernel | None:
+    def kernel_bets(self, rules: Rules, spec: StrategySpec, bets: Bets) -> Kernel:
         from upcard_blackjack.kernel.simulator import BlackjackKernel
 
-        return BlackjackKernel(rules, spec, sum(bets.values())) if rules.is_original else None
+        return BlackjackKernel(rules, spec, bets)
+
+    def check_counting(self, rules: Rules, counting: Counting) -> None:
+        from upcard_blackjack.strategy.counting import read_counting
+
+        read_counting(counting)
+
+    def counter(self, rules: Rules, spec: StrategySpec, counting: Counting, stake: int) -> Kernel:
+        from upcard_blackjack.kernel.simulator import BlackjackKernel
+
+        return BlackjackKernel(rules, spec, {BOXES[0]: stake}, counting)
 
     def redraw_hidden(self, rules: Rules, state: State, stream: Stream) -> State:
         redrawn = state.copy()

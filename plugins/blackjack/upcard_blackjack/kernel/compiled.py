@@ -1,11 +1,11 @@
-"""Walks the tables, one card a step.
+"""Deals cards and looks them up in the tables. It knows the order of play, and no other rule.
 
-Many lanes, each with a shoe and a round of its own, take each step together. A shoe is a count of
-each rank, so that dealing and reshuffling are the same arithmetic in every lane, with no branch or
-store that depends on a card, and compile to vector instructions. Only a split is played on its own.
+Many seats, each with a shoe of its own, go through each stage of a round together. A stage keeps a
+list of the seats that want another card, so that no branch depends on a card and the processor can
+work on several seats at once. Only a split is played on its own.
 
 numba renews its cache only when this file changes, so all that is compiled in must be defined here.
-It also widens every sum to 64 bits: the casts to `int16` are what keep the vectors narrow.
+Indexes are unsigned, which spares numba a test for a negative one.
 """
 
 import warnings
@@ -14,63 +14,124 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numpy import float32, int16, int32, uint64
+from numpy import int64, uint32, uint64
 from numpy.typing import NDArray
 
-Cells: TypeAlias = NDArray[np.int16]
-Words: TypeAlias = NDArray[np.uint16]
-# A machine integer of whatever width numba infers.
+# A machine integer of whatever width numba infers, and a record of one of the types below.
 Whole: TypeAlias = Any
+Record: TypeAlias = Any
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
-LANES = 128
+SEATS = 128
 GENERATORS = 16
-RANK_COUNT = 13
-WORD_RANGE = 2**16
-# No round takes 100 cards, and fewer than one random word in 150 is rejected.
-WORDS_FOR_A_ROUND = 128
+WORD_RANGE = 2**32
+MOST_CARDS, MOST_BOXES, MOST_HANDS = 416, 3, 4
+# Enough for a round to take a whole shoe, and more.
+WORDS_A_SEAT = 512
+MOST_TRUE_COUNT = 20
+TRUE_COUNTS = 2 * MOST_TRUE_COUNT + 1
 
-# A table's row has a cell for each rank, then one for when no card is dealt.
+# A card is its rank times four, plus its suit. A table's row has a cell for each rank.
 ROW = 16
-NO_CARD = RANK_COUNT
-NONE = -1
-# Positions are numbered: endings, then open positions (the start first), then splits.
-SPLIT_ENDED = 0
-FIRST_OPEN = 32
-FIRST_SPLIT = 0x7000
-# The endings of split rounds are counted from `FIRST_OPEN` on, by a number with a digit a hand.
-DIGITS = 7
-MOST_HANDS = 4
-ENDING_NUMBERS = FIRST_OPEN + 3 * DIGITS**MOST_HANDS
+RANK_COUNT = NO_RANK = 13
+# The numbers of a player's nodes. Those of finished hands come first, and fit in a byte.
+MAKES_DEALER_DRAW, SPLITS, FIRST_DRAWING = 32, 64, 65
+_ANY_MAKES_DEALER_DRAW = MAKES_DEALER_DRAW * 0x01010101
+DEALER_DRAWS, DEALER_NODES = 32, 128
+# A box's ending is that of its hands, plus so many if insurance was lost, and twice if it was won.
+RESULTS, HAND_ENDINGS = 16, 512
+ENDINGS = 3 * HAND_ENDINGS
+MAIN_BET = 255
+_MIXER = 0x1E3779B97F4A7C15
 
-# The rows of `lanes`. A shoe is, for each rank, how many cards it has of that rank or lower.
-SHOE, SHOE_AT_DEAL = 0, RANK_COUNT
-_LEFT = SHOE + RANK_COUNT - 1
-POSITION, ROUNDS_TO_PLAY, _CARD, _RAN_OUT, _REPLACED = range(2 * RANK_COUNT, 2 * RANK_COUNT + 5)
-# While one lane plays a split: its finished hands' nodes, and its waiting hands' second cards.
-_FINISHED, _WAITING, LANE_ROWS = range(_REPLACED + 1, _REPLACED + 4)
+BATCH = np.dtype(
+    [
+        ("generators", "u8", 4 * GENERATORS),
+        ("words", "u4", SEATS * WORDS_A_SEAT),
+        # The seats that want a card.
+        ("drawing", "u2", SEATS),
+        # A shoe of cards. Those still to deal come first; one that is dealt is swapped behind them.
+        ("shoes", "u1", (SEATS, MOST_CARDS)),
+        ("left", "u2", SEATS),
+        ("left_at_deal", "u2", SEATS),
+        ("ran_out", "u1", SEATS),
+        # A quicker shoe, for one round with no suits: five bits for the cards taken of each rank.
+        ("taken", "u8", SEATS),
+        # The two ranks dealt to each box and to the dealer, in a byte; then, with suits, the cards.
+        ("pairs", "u1", (MOST_BOXES, SEATS)),
+        ("dealer_pair", "u1", SEATS),
+        ("cards", "u1", (MOST_BOXES, 2, SEATS)),
+        ("up", "u1", SEATS),
+        # For each box: the node of the hand in play, or a byte for each finished hand.
+        ("hands", "u4", (MOST_BOXES, SEATS)),
+        ("dealer", "u1", SEATS),
+        ("insured", "u1", SEATS),
+        ("running_count", "i2", SEATS),
+        ("true_count", "u1", SEATS),
+    ]
+)
+TABLE = np.dtype(
+    [
+        # Which column of `openings` the hands are played by, for each up-card and hole card.
+        ("columns", "u1", ROW * ROW),
+        # The node of two cards, by the number of hands in the box less one, column and ranks.
+        ("openings", "u2", (MOST_HANDS, ROW, ROW * ROW)),
+        # The dealer's node: by the up-card and hole card, then by node and next card.
+        ("dealer_openings", "u1", ROW * ROW),
+        ("dealer", "u1", (DEALER_NODES, ROW)),
+        # A finished hand's result by the dealer's node, and a box's ending with one more result.
+        ("results", "u1", (SPLITS, DEALER_NODES)),
+        ("joined", "u2", (HAND_ENDINGS, RESULTS)),
+        # Whether insurance is taken, by true count and up-card, and what it adds to an ending.
+        ("insures", "u1", (TRUE_COUNTS, ROW)),
+        ("insurance", "u2", DEALER_NODES),
+        ("tags", "i1", ROW),
+        # 2**32 over the number of decks that so many cards make.
+        ("per_deck", "i8", MOST_CARDS + 1),
+        ("shoe_size", "u2"),
+        ("copies", "u2"),
+        ("fewest_to_deal", "u2"),
+        ("reshuffle_below", "i2"),
+        ("has_hole_card", "u1"),
+    ],
+    align=True,
+)
 
 
 class Arrays(NamedTuple):
-    positions: Cells
-    """The next position, by card."""
-    splits: Cells
-    """For each split: its first row of `openings`, the dealer's hand, and its first digit."""
-    openings: Cells
-    """A row for each number of hands: a split hand's node by its second card; `NONE` to resplit."""
-    player: Cells
-    """The next node, by card; `NONE` if the hand is finished."""
-    dealer: Cells
-    """The dealer's next hand, by card; `NONE` if the dealer stands."""
-    standing: NDArray[np.bool_]
-    """Whether a finished node makes the dealer play."""
-    digits: NDArray[np.uint8]
-    """A finished node's digit, by the dealer's hand."""
-    ending_count: int
-    copies: int
-    """Of each rank, in a fresh shoe."""
-    fewest_to_deal: int
-    """A shoe with fewer cards is replaced before a deal."""
+    table: NDArray[np.void]
+    """One `TABLE`."""
+    player: NDArray[np.uint16]
+    """The next node, by node and card, row after row."""
+    by_true_count: NDArray[np.uint16]
+    """The node that each becomes at each true count. Empty if no play depends on it."""
+
+
+class Mode(NamedTuple):
+    has_shoes: bool
+    """Or else the quicker shoe will do."""
+    is_counted: bool
+    is_plain: bool
+    """There is one bet, which is never insured, and nobody counts."""
+
+
+class Layout(NamedTuple):
+    boxes: int
+    spots: NDArray[np.uint8]
+    """Each bet's box, among those in play, and its place in `lines` or else `MAIN_BET`."""
+    lines: NDArray[np.uint8]
+    """Each side bet's ending, by a box's two cards and the up-card."""
+    prices: NDArray[np.int64]
+    """By bet and ending: what is staked, paid and raked, and a bit for each mark."""
+
+
+class Counts(NamedTuple):
+    endings: NDArray[np.int64]
+    """By bet, or a counter's by true count; then by ending."""
+    marks: NDArray[np.int64]
+    """With several bets: by the round's bits."""
+    totals: NDArray[np.int64]
+    """With several bets: a hash table of a round's staked, paid and raked, and how often."""
 
 
 def _jit(**options: Any) -> Callable[[FunctionT], FunctionT]:
@@ -98,194 +159,14 @@ def _part(function: FunctionT) -> FunctionT:
 
 
 @_part
-def _at(row: Whole, lane: Whole) -> Whole:
-    # An unsigned index spares numba a test for a negative one.
-    return uint64(row * LANES + lane)
-
-
-@_part
-def _cell(table: Cells, row: Whole, column: Whole) -> Whole:
-    return table[uint64(row * ROW + column)]
-
-
-@_part
-def _deal(lanes: Cells, lane: int, word: Whole) -> Whole:
-    """Takes the card that `word` picks, or gives `NO_CARD` if the lane is idle.
-
-    Each card has an equal run of words, and the few words left over pick none, so there is no bias.
-    Floats are exact at this size, and vectors can divide them.
-    """
-    left = lanes[_at(_LEFT, lane)]
-    words_a_card = np.floor(float32(WORD_RANGE) / float32(left))
-    place: Whole = int16(int32(float32(word) / words_a_card))
-    place = place if lanes[_at(ROUNDS_TO_PLAY, lane)] else left
-    card = int16(NO_CARD)
-    for rank in range(RANK_COUNT):
-        up_to_rank = lanes[_at(SHOE + rank, lane)]
-        loses_one = int16(place < up_to_rank)
-        lanes[_at(SHOE + rank, lane)] = up_to_rank - loses_one
-        card = int16(card - loses_one)
-    return card
-
-
-@_part
-def _set_if(lanes: Cells, row: int, lane: int, condition: Whole, value: Whole) -> None:
-    """By arithmetic, which the compiler will not turn into a branch."""
-    old = lanes[_at(row, lane)]
-    lanes[_at(row, lane)] = old ^ ((old ^ int16(value)) & -int16(condition))
-
-
-@_part
-def _replace_shoes(lanes: Cells, copies: int, fewest_to_deal: int) -> None:
-    """Gives a fresh shoe to each lane whose round is over, unless its own can last."""
-    for lane in range(LANES):
-        is_over = lanes[_at(POSITION, lane)] < FIRST_OPEN
-        is_low = lanes[_at(_LEFT, lane)] < int16(fewest_to_deal)
-        lanes[_at(_REPLACED, lane)] = is_over & (is_low | (lanes[_at(_RAN_OUT, lane)] != 0))
-        _set_if(lanes, _RAN_OUT, lane, is_over, 0)
-    for rank in range(RANK_COUNT):
-        for lane in range(LANES):
-            _set_if(lanes, SHOE + rank, lane, lanes[_at(_REPLACED, lane)], copies * (rank + 1))
-
-
-@_part
-def _keep_lasting_shoes(lanes: Cells, copies: int) -> None:
-    for lane in range(LANES):
-        lanes[_at(_REPLACED, lane)] = lanes[_at(_LEFT, lane)] == 0
-        lanes[_at(_RAN_OUT, lane)] |= lanes[_at(_REPLACED, lane)]
-    for rank in range(RANK_COUNT):
-        for lane in range(LANES):
-            discards = _discards(lanes, lane, rank, copies)
-            _set_if(lanes, SHOE + rank, lane, lanes[_at(_REPLACED, lane)], discards)
-        for lane in range(LANES):
-            is_over = lanes[_at(POSITION, lane)] < FIRST_OPEN
-            _set_if(lanes, SHOE_AT_DEAL + rank, lane, is_over, lanes[_at(SHOE + rank, lane)])
-
-
-@_part
-def _discards(lanes: Cells, lane: int, rank: int, copies: int) -> Whole:
-    """When a shoe runs out, all that it held at the deal is on the table. This is the rest."""
-    return int16(copies * (rank + 1) - lanes[_at(SHOE_AT_DEAL + rank, lane)])
-
-
-@_part
-def _deal_alone(lanes: Cells, lane: int, words: Words, word: int, copies: int) -> tuple[Whole, int]:
-    if lanes[_at(_LEFT, lane)] == 0:
-        lanes[_at(_RAN_OUT, lane)] = 1
-        for rank in range(RANK_COUNT):
-            lanes[_at(SHOE + rank, lane)] = _discards(lanes, lane, rank, copies)
-    while True:
-        card = _deal(lanes, lane, words[word])
-        word += 1
-        if card != NO_CARD:
-            return card, word
-
-
-@_part
-def _play_split(
-    arrays: Arrays, lanes: Cells, lane: int, words: Words, word: int
-) -> tuple[int, int]:
-    """The number of the round's ending, and the next word."""
-    split = lanes[_at(POSITION, lane)] - FIRST_SPLIT
-    first_opening, dealer = _cell(arrays.splits, split, 0), _cell(arrays.splits, split, 1)
-    hands, finished, node, dealer_plays = 1, 0, NONE, False
-    while finished < hands:
-        if finished:
-            card = lanes[_at(_WAITING, hands - finished - 1)]
-            node = _cell(arrays.openings, first_opening + hands, card)
-        while node == NONE:
-            hands += 1
-            card, word = _deal_alone(lanes, lane, words, word, arrays.copies)
-            node = _cell(arrays.openings, first_opening + hands, card)
-            card, word = _deal_alone(lanes, lane, words, word, arrays.copies)
-            lanes[_at(_WAITING, hands - finished - 2)] = card
-        while _cell(arrays.player, node, 0) != NONE:
-            card, word = _deal_alone(lanes, lane, words, word, arrays.copies)
-            node = _cell(arrays.player, node, card)
-        lanes[_at(_FINISHED, finished)] = node
-        finished += 1
-        dealer_plays |= arrays.standing[node]
-    while dealer_plays and _cell(arrays.dealer, dealer, 0) != NONE:
-        card, word = _deal_alone(lanes, lane, words, word, arrays.copies)
-        dealer = _cell(arrays.dealer, dealer, card)
-    number = _cell(arrays.splits, split, 2)
-    for hand in range(hands):
-        number = number * DIGITS + arrays.digits[lanes[_at(_FINISHED, hand)], dealer]
-    return FIRST_OPEN + number, word
-
-
-@_part
-def _first_to_split(lanes: Cells) -> int:
-    """Or `LANES` if there is none. Looking at every lane is quicker than stopping at the first."""
-    first = int16(LANES)
-    for lane in range(LANES):
-        is_split = lanes[_at(POSITION, lane)] >= FIRST_SPLIT
-        first = min(first, int16(lane) if is_split else int16(LANES))
-    return int(first)
-
-
-@_part
-def _play_splits(
-    arrays: Arrays, lanes: Cells, words: Words, word: int, counts: NDArray[np.int64]
-) -> int:
-    while True:
-        lane = _first_to_split(lanes)
-        if lane == LANES:
-            return word
-        ending, word = _play_split(arrays, lanes, lane, words, word)
-        counts[ending] += 1
-        lanes[_at(POSITION, lane)] = SPLIT_ENDED
-
-
-@_part
-def _count_endings(lanes: Cells, ending_count: int, counts: NDArray[np.int64]) -> bool:
-    """Returns whether any lane has a round still to play."""
-    for ending in range(SPLIT_ENDED + 1, ending_count):
-        count = int16(0)
-        for lane in range(LANES):
-            count = int16(count + (lanes[_at(POSITION, lane)] == int16(ending)))
-        counts[ending] += count
-    to_play = int16(0)
-    for lane in range(LANES):
-        lanes[_at(ROUNDS_TO_PLAY, lane)] -= lanes[_at(POSITION, lane)] < FIRST_OPEN
-        to_play = int16(to_play | lanes[_at(ROUNDS_TO_PLAY, lane)])
-    return bool(to_play)
-
-
-@_compile
-def play_rounds(
-    arrays: Arrays, lanes: Cells, in_use: int, words: Words, word: int, counts: NDArray[np.int64]
-) -> tuple[bool, int]:
-    """Plays until the first `in_use` lanes have played their rounds, or `words` is nearly spent.
-
-    Adds to `counts`, and returns whether rounds remain, and the next word.
-    """
-    positions = arrays.positions
-    rounds_remain = True
-    while rounds_remain and word + LANES + in_use * WORDS_FOR_A_ROUND <= len(words):
-        for lane in range(LANES):
-            lanes[_at(_CARD, lane)] = _deal(lanes, lane, words[uint64(word + lane)])
-        word += in_use
-        for lane in range(LANES):
-            position, card = lanes[_at(POSITION, lane)], lanes[_at(_CARD, lane)]
-            lanes[_at(POSITION, lane)] = _cell(positions, position, card)
-        word = _play_splits(arrays, lanes, words, word, counts)
-        _replace_shoes(lanes, arrays.copies, arrays.fewest_to_deal)
-        if arrays.fewest_to_deal < RANK_COUNT * arrays.copies:
-            _keep_lasting_shoes(lanes, arrays.copies)
-        rounds_remain = _count_endings(lanes, arrays.ending_count, counts)
-    return rounds_remain, word
-
-
-@_part
 def _rotate(bits: Whole, by: int) -> Whole:
     return (bits << uint64(by)) | (bits >> uint64(64 - by))
 
 
 @_compile
-def fill_randomly(state: NDArray[np.uint64], out: NDArray[np.uint64]) -> None:
+def fill_randomly(state: NDArray[np.uint64], out: NDArray[np.uint64], count: int) -> None:
     """Blackman and Vigna's xoshiro256++: several generators side by side, which write in turn."""
-    for start in range(0, len(out), GENERATORS):
+    for start in range(0, count, GENERATORS):
         for one in range(GENERATORS):
             a, b = state[one], state[one + GENERATORS]
             c, d = state[one + 2 * GENERATORS] ^ a, state[one + 3 * GENERATORS]
@@ -294,3 +175,363 @@ def fill_randomly(state: NDArray[np.uint64], out: NDArray[np.uint64]) -> None:
             state[one], state[one + GENERATORS] = a ^ d, b ^ c
             state[one + 2 * GENERATORS] = c ^ (b << uint64(17))
             state[one + 3 * GENERATORS] = _rotate(d, 45)
+
+
+class _Run(NamedTuple):
+    """What every stage needs. Where the last four are constants, what they rule out is dropped."""
+
+    table: Record
+    player: NDArray[np.uint16]
+    by_true_count: NDArray[np.uint16]
+    batch: Record
+    seats: Whole
+    boxes: int
+    has_shoes: bool
+    is_counted: bool
+    is_plain: bool
+
+
+# Cards
+
+
+@_part
+def _below(bound: Whole, word: Whole) -> Whole:
+    """No number is likelier than another by more than one part in ten million."""
+    return uint64(uint32(bound)) * uint32(word) >> uint64(32)
+
+
+@_part
+def _rank(card: Whole) -> Whole:
+    return uint64(card) >> uint64(2)
+
+
+@_part
+def _pair(first: Whole, second: Whole) -> Whole:
+    return uint64(first * uint64(ROW) + second)
+
+
+@_part
+def _one_of(rank: Whole) -> Whole:
+    return uint64(1) << uint64(rank) * uint64(5)
+
+
+@_part
+def _card_from_shoe(run: _Run, seat: Whole, word: Whole) -> tuple[Whole, Whole]:
+    batch = run.batch
+    left = uint64(batch.left[seat]) or _shuffle_discards(run, seat)
+    place, last = _below(left, batch.words[word]), left - uint64(1)
+    card = batch.shoes[seat, place]
+    batch.shoes[seat, place] = batch.shoes[seat, last]
+    batch.shoes[seat, last] = card
+    batch.left[seat] = last
+    if run.is_counted:
+        batch.running_count[seat] += run.table.tags[_rank(card)]
+    return card, word + uint64(1)
+
+
+@_part
+def _shuffle_discards(run: _Run, seat: Whole) -> Whole:
+    """All that the shoe held at the deal is on the table. Turning it round brings up the rest."""
+    batch, shoe = run.batch, run.batch.shoes[seat]
+    low, high = uint64(0), uint64(run.table.shoe_size - 1)
+    while low < high:
+        shoe[low], shoe[high] = shoe[high], shoe[low]
+        low, high = low + uint64(1), high - uint64(1)
+    batch.ran_out[seat], batch.running_count[seat] = 1, 0
+    discards = uint64(run.table.shoe_size - batch.left_at_deal[seat])
+    if run.is_counted:
+        for place in range(discards, uint64(run.table.shoe_size)):
+            batch.running_count[seat] += run.table.tags[_rank(shoe[place])]
+    return discards
+
+
+@_part
+def _draw(run: _Run, seat: Whole, word: Whole) -> tuple[Whole, Whole]:
+    """A card's rank, and the next word. The quicker shoe tries until it finds one not taken."""
+    if run.has_shoes:
+        card, word = _card_from_shoe(run, seat, word)
+        return _rank(card), word
+    taken = run.batch.taken[seat]
+    while True:
+        scaled = uint64(RANK_COUNT) * run.batch.words[word]
+        rank, word = scaled >> uint64(32), word + uint64(1)
+        if _below(run.table.copies, scaled) >= taken >> rank * uint64(5) & uint64(31):
+            run.batch.taken[seat] = taken + _one_of(rank)
+            return rank, word
+
+
+# Counting
+
+
+@_part
+def _true_count(table: Record, running_count: Whole, unseen: Whole) -> Whole:
+    """Rounded down. What is added outweighs the error in `per_deck`, and is too small to show."""
+    return (running_count * table.per_deck[uint64(unseen)] + 2**16) >> 32
+
+
+@_part
+def _place_of(true_count: Whole) -> Whole:
+    return uint64(min(max(true_count, -MOST_TRUE_COUNT), MOST_TRUE_COUNT) + MOST_TRUE_COUNT)
+
+
+@_part
+def _count_in_play(run: _Run, seat: Whole) -> Whole:
+    """The place of the true count, while the hole card is unseen."""
+    table, batch = run.table, run.batch
+    shown = batch.running_count[seat] - table.tags[batch.dealer_pair[seat] % uint64(ROW)]
+    return _place_of(_true_count(table, shown, batch.left[seat] + table.has_hole_card))
+
+
+@_part
+def _decided(run: _Run, seat: Whole, node: Whole) -> Whole:
+    if run.is_counted and len(run.by_true_count):
+        return run.by_true_count[uint64(node * TRUE_COUNTS) + _count_in_play(run, seat)]
+    return node
+
+
+# The deal
+
+
+@_part
+def _deal_afresh(run: _Run) -> Whole:
+    """Four steps of a shuffle of cards in order of rank, with no cards: it compiles to vectors."""
+    table, batch = run.table, run.batch
+    size, per_rank = uint32(table.shoe_size), uint32(2**16 // table.copies + 1)
+    hole_cards = uint64(table.has_hole_card)
+    for seat in range(run.seats):
+        a, b = _below(size, batch.words[seat]), _below(size - 1, batch.words[SEATS + seat])
+        c = _below(size - 2, batch.words[2 * SEATS + seat])
+        d = _below(size - 3, batch.words[3 * SEATS + seat])
+        d = _swapped(_swapped(_swapped(d, c, size - 3), b, size - 2), a, size - 1)
+        c = _swapped(_swapped(c, b, size - 2), a, size - 1)
+        b = _swapped(b, a, size - 1)
+        first, up = _quotient(a, per_rank), _quotient(b, per_rank)
+        second, hole = _quotient(c, per_rank), _quotient(d, per_rank)
+        taken = _one_of(first) + _one_of(up) + _one_of(second)
+        batch.taken[seat] = taken + hole_cards * _one_of(hole)
+        batch.pairs[0, seat] = _pair(first, second)
+        batch.dealer_pair[seat] = _pair(up, hole if hole_cards else uint64(NO_RANK))
+    return uint64(4 * SEATS)
+
+
+@_part
+def _swapped(place: Whole, emptied: Whole, last: Whole) -> Whole:
+    """Where the card now in `place` was, before the last card was moved to `emptied`."""
+    return uint32(last) if uint32(place) == uint32(emptied) else uint32(place)
+
+
+@_part
+def _quotient(place: Whole, per_rank: Whole) -> Whole:
+    return uint64(uint32(uint32(place) * per_rank) >> uint32(16))
+
+
+@_part
+def _shuffle_if_due(run: _Run, seat: Whole) -> None:
+    """Counting the dealt cards in again is all that a shuffle takes."""
+    table, batch, left = run.table, run.batch, run.batch.left[seat]
+    is_due = (left < table.fewest_to_deal) | (batch.ran_out[seat] != 0)
+    if run.is_counted:
+        true_count = _true_count(table, batch.running_count[seat], left)
+        is_due |= true_count < table.reshuffle_below
+        batch.running_count[seat] *= not is_due
+        batch.true_count[seat] = _place_of(true_count * (not is_due))
+    batch.ran_out[seat] = 0
+    batch.left[seat] = batch.left_at_deal[seat] = table.shoe_size if is_due else left
+
+
+@_part
+def _deal_from_shoes(run: _Run) -> Whole:
+    batch, word = run.batch, uint64(0)
+    for seat in range(run.seats):
+        _shuffle_if_due(run, seat)
+    for seat in range(run.seats):
+        for box in range(run.boxes):
+            batch.cards[box, 0, seat], word = _card_from_shoe(run, seat, word)
+        batch.up[seat], word = _card_from_shoe(run, seat, word)
+        for box in range(run.boxes):
+            batch.cards[box, 1, seat], word = _card_from_shoe(run, seat, word)
+        hole = uint64(NO_RANK)
+        if run.table.has_hole_card:
+            hole, word = _draw(run, seat, word)
+        batch.dealer_pair[seat] = _pair(_rank(batch.up[seat]), hole)
+    for box in range(run.boxes):
+        for seat in range(run.seats):
+            first, second = batch.cards[box, 0, seat], batch.cards[box, 1, seat]
+            batch.pairs[box, seat] = _pair(_rank(first), _rank(second))
+    if not run.is_plain:
+        for seat in range(run.seats):
+            true_count = _count_in_play(run, seat) if run.is_counted else uint64(MOST_TRUE_COUNT)
+            batch.insured[seat] = run.table.insures[true_count, _rank(batch.up[seat])]
+    return word
+
+
+# The hands
+
+
+@_part
+def _opening(run: _Run, seat: Whole, hands: int, pair: Whole) -> Whole:
+    column = run.table.columns[run.batch.dealer_pair[seat]]
+    return _decided(run, seat, run.table.openings[uint64(hands - 1), column, pair])
+
+
+@_part
+def _hit(run: _Run, seat: Whole, node: Whole, word: Whole) -> tuple[Whole, Whole]:
+    rank, word = _draw(run, seat, word)
+    return _decided(run, seat, run.player[_pair(uint64(node), rank)]), word
+
+
+@_part
+def _play_split(run: _Run, seat: Whole, first: Whole, word: Whole) -> tuple[Whole, Whole]:
+    """Gives a byte for each hand. `waiting` has a byte for each unplayed hand's two ranks."""
+    hands, waiting, finished, node = 1, 0, 0, np.uint16(SPLITS)
+    for hand in range(MOST_HANDS):
+        if hand == hands:
+            break
+        if hand:
+            node, waiting = _opening(run, seat, hands, waiting & 255), waiting >> 8
+        while node == SPLITS:
+            second, word = _draw(run, seat, word)
+            beside, word = _draw(run, seat, word)
+            hands, waiting = hands + 1, waiting << 8 | int64(_pair(first, beside))
+            node = _opening(run, seat, hands, _pair(first, second))
+        while node >= FIRST_DRAWING:
+            node, word = _hit(run, seat, node, word)
+        finished = finished << 8 | int64(node)
+    return finished, word
+
+
+@_part
+def _play_box(run: _Run, box: int, word: Whole) -> Whole:
+    batch, wanting = run.batch, uint64(0)
+    for seat in range(run.seats):
+        batch.hands[box, seat] = node = _opening(run, seat, 1, batch.pairs[box, seat])
+        batch.drawing[wanting] = seat
+        wanting += uint64(node >= SPLITS)
+    while wanting:
+        listed, wanting = wanting, uint64(0)
+        for place in range(listed):
+            batch.drawing[wanting] = player = batch.drawing[place]
+            if batch.hands[box, player] == SPLITS:
+                first = batch.pairs[box, player] // uint64(ROW)
+                batch.hands[box, player], word = _play_split(run, player, first, word)
+            else:
+                node, word = _hit(run, player, batch.hands[box, player], word)
+                batch.hands[box, player] = node
+                wanting += uint64(node >= FIRST_DRAWING)
+    return word
+
+
+@_part
+def _dealer_takes(run: _Run, seat: Whole, node: Whole, word: Whole) -> tuple[Whole, Whole]:
+    rank, word = _draw(run, seat, word)
+    return run.table.dealer[node, rank], word
+
+
+@_part
+def _play_dealer(run: _Run, word: Whole) -> Whole:
+    batch, wanting = run.batch, uint64(0)
+    has_hole_card = run.table.has_hole_card
+    for seat in range(run.seats):
+        node, hands = run.table.dealer_openings[batch.dealer_pair[seat]], 0
+        if not has_hole_card:
+            node, word = _dealer_takes(run, seat, node, word)
+        for box in range(run.boxes):
+            hands |= int64(batch.hands[box, seat])
+        batch.dealer[seat], batch.drawing[wanting] = node, seat
+        wanting += uint64((hands & _ANY_MAKES_DEALER_DRAW != 0) & (node >= DEALER_DRAWS))
+    while wanting:
+        listed, wanting = wanting, uint64(0)
+        for place in range(listed):
+            batch.drawing[wanting] = player = batch.drawing[place]
+            node, word = _dealer_takes(run, player, batch.dealer[player], word)
+            batch.dealer[player] = node
+            wanting += uint64(node >= DEALER_DRAWS)
+    return word
+
+
+# The results
+
+
+@_part
+def _box_ending(run: _Run, seat: Whole, box: Whole) -> Whole:
+    table, hands, dealer = run.table, uint64(run.batch.hands[box, seat]), run.batch.dealer[seat]
+    ending = uint64(table.results[hands & uint64(255), dealer])
+    while hands > uint64(255):
+        hands >>= uint64(8)
+        ending = uint64(table.joined[ending, table.results[hands & uint64(255), dealer]])
+    if run.is_plain:
+        return ending
+    return ending + uint64(run.batch.insured[seat] * table.insurance[dealer])
+
+
+@_part
+def _settle_bets(run: _Run, seat: Whole, layout: Layout, counts: Counts) -> bool:
+    """Returns whether the round took a new row of `counts.totals`."""
+    cards, up = run.batch.cards, run.batch.up[seat]
+    staked = paid = raked = marks = 0
+    for spot in range(len(layout.spots)):
+        box, side = layout.spots[spot, 0], layout.spots[spot, 1]
+        if side == MAIN_BET:
+            ending = _box_ending(run, seat, box)
+        else:
+            ending = uint64(layout.lines[side, cards[box, 0, seat], cards[box, 1, seat], up])
+        counts.endings[spot, ending] += 1
+        price = layout.prices[spot, ending]
+        staked, paid, raked = staked + price[0], paid + price[1], raked + price[2]
+        marks |= price[3]
+    if len(layout.spots) == 1:
+        return False
+    counts.marks[uint64(marks)] += 1
+    place = uint64(((staked * _MIXER + paid) * _MIXER + raked) * _MIXER) >> uint64(40)
+    while True:
+        row = counts.totals[place & uint64(len(counts.totals) - 1)]
+        if row[3] == 0 or (row[0] == staked and row[1] == paid and row[2] == raked):
+            row[0], row[1], row[2], row[3] = staked, paid, raked, row[3] + 1
+            return bool(row[3] == 1)
+        place += uint64(1)
+
+
+@_part
+def _play_rounds(run: _Run, rounds: int, layout: Layout, counts: Counts) -> int:
+    played = rows = 0
+    while played < rounds and 2 * rows < len(counts.totals):
+        word = _deal_from_shoes(run) if run.has_shoes else _deal_afresh(run)
+        for box in range(run.boxes):
+            word = _play_box(run, box, word)
+        word = _play_dealer(run, word)
+        # The words that were not reached are as good as new.
+        fill_randomly(
+            run.batch.generators[:], run.batch.words[:].view(uint64), int64(word) // 2 + 1
+        )
+        for seat in range(run.seats):
+            if run.is_plain or run.is_counted:
+                row = run.is_counted * run.batch.true_count[seat]
+                counts.endings[row, _box_ending(run, seat, 0)] += 1
+            else:
+                rows += _settle_bets(run, seat, layout, counts)
+        played += 1
+    return played
+
+
+@_compile
+def play(
+    arrays: Arrays,
+    mode: Mode,
+    batches: Record,
+    seats: int,
+    rounds: int,
+    layout: Layout,
+    counts: Counts,
+) -> int:
+    """Plays `rounds` at each seat, or until `counts.totals` is half full. Returns how many.
+
+    Each call below is compiled into a loop of its own, without the work that it does not need.
+    """
+    given = arrays.table[0], arrays.player, arrays.by_true_count, batches[0], min(seats, SEATS)
+    if mode.is_counted:
+        return _play_rounds(_Run(*given, 1, True, True, False), rounds, layout, counts)
+    if not mode.is_plain:
+        return _play_rounds(_Run(*given, layout.boxes, True, False, False), rounds, layout, counts)
+    if mode.has_shoes:
+        return _play_rounds(_Run(*given, 1, True, False, True), rounds, layout, counts)
+    return _play_rounds(_Run(*given, 1, False, False, True), rounds, layout, counts)

@@ -1,122 +1,142 @@
 """The kernel as the host sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from upcard import Card, Money, StrategySpec, Tally
-from upcard.cards import DECK, RANKS
+from upcard import Bets, Card, Counting, Money, StrategySpec, Tally
+from upcard.cards import SUITS
 from upcard_blackjack.kernel import compiled
-from upcard_blackjack.kernel.compiled import LANES, WORD_RANGE, WORDS_FOR_A_ROUND, Cells, Words
-from upcard_blackjack.kernel.tables import Tables
+from upcard_blackjack.kernel.compiled import (
+    MOST_TRUE_COUNT,
+    SEATS,
+    TRUE_COUNTS,
+    WORD_RANGE,
+    Arrays,
+    Counts,
+)
+from upcard_blackjack.kernel.endings import CARDS, MARKS, lay_out
+from upcard_blackjack.kernel.tables import make_arrays
 from upcard_blackjack.rules import Rules
+from upcard_blackjack.strategy.counting import read_counting
 from upcard_blackjack.strategy.named import policy_for
 
-# Like `LANES`, these decide which random word deals which card: a change alters seeded results.
-_WORDS_AT_A_TIME = 2**17
-# Every lane starts with a fresh shoe. Where a deck lasts, that must be a small share of its rounds.
-_FEWEST_ROUNDS_A_LASTING_LANE = 20_000
-
+# Like `SEATS`, this decides which random word deals which card: a change alters seeded results.
+# Every seat starts with a fresh shoe. Where a deck lasts, that must be a small share of its rounds.
+_FEWEST_ROUNDS_A_LASTING_SEAT = 20_000
+_MOST_TOTALS = 2**17
 _CACHE_LINE_BYTES = 64
-_RANK_PLACES = {card: RANKS.index(card[0]) for card in DECK}
+_CARD_NUMBERS = {card: number for number, card in enumerate(CARDS)}
 
 
-def random_words(seed: int, chunk: int) -> Iterator[Words]:
-    """The stream of one chunk, a batch at a time. Each batch overwrites the last."""
-    seeds = np.random.SeedSequence(seed, spawn_key=(chunk,))
-    state = seeds.generate_state(4 * compiled.GENERATORS, np.uint64).astype(np.uint64)
-    words = np.empty(_WORDS_AT_A_TIME, dtype=np.uint16)
-    while True:
-        compiled.fill_randomly(state, words.view(np.uint64))
-        yield words
+class BlackjackKernel:
+    def __init__(
+        self, rules: Rules, spec: StrategySpec, bets: Bets, counting: Counting | None = None
+    ) -> None:
+        self.rules = rules
+        self.arrays = _arrays(rules, spec, counting)
+        self.spots, self.layout = lay_out(rules, bets)
+        is_plain = len(bets) == 1 and not counting and not self.arrays.table["insures"].any()
+        self.mode = compiled.Mode(rules.deck_lasts or not is_plain, bool(counting), is_plain)
+        self.chunk_rounds = 12_500_000 if len(bets) == 1 else 2_500_000
+
+    def simulate(self, seed: int, chunk: int, rounds: int) -> Tally:
+        fewest = _FEWEST_ROUNDS_A_LASTING_SEAT if self.rules.deck_lasts else 1
+        return Seats(self, max(1, min(SEATS, rounds // fewest)), seed, chunk).play(rounds)
+
+    def play(self, cards: Sequence[Card]) -> Money:
+        if sorted(cards) != sorted(CARDS * self.rules.decks):
+            raise ValueError(f"the cards are not a whole shoe of {self.rules.decks} deck(s)")
+        seats = Seats(self, 1, 0, 0)
+        seats.stack(cards)
+        (money,) = seats.play(1).endings
+        return money
 
 
 class Seats:
     """Players side by side, each with a shoe that is kept from one `play` to the next."""
 
-    def __init__(self, tables: Tables, stake: int, count: int, batches: Iterator[Words]) -> None:
-        self._tables = tables
-        self._stake = stake
+    def __init__(self, kernel: BlackjackKernel, count: int, seed: int, chunk: int) -> None:
+        self._kernel = kernel
         self._count = count
-        self._batches = batches
-        self._words, self._word = next(batches), 0
-        self._lanes = _blank_lanes()
-        fresh = tables.arrays.copies * np.arange(1, len(RANKS) + 1)[:, None]
-        for first in (compiled.SHOE, compiled.SHOE_AT_DEAL):
-            self._lanes[first : first + len(RANKS)] = fresh
-        self._lanes[compiled.POSITION] = compiled.FIRST_OPEN
+        self._batches = _aligned_batch()
+        self.batch = self._batches[0]
+        self.batch["shoes"][:count] = np.arange(compiled.MOST_CARDS) % len(CARDS)
+        seeds = np.random.SeedSequence(seed, spawn_key=(chunk,))
+        self.batch["generators"] = seeds.generate_state(4 * compiled.GENERATORS, np.uint64)
+        pairs = self.batch["words"].view(np.uint64)
+        compiled.fill_randomly(self.batch["generators"], pairs, len(pairs))
 
     def play(self, rounds: int) -> Tally:
-        counts = np.zeros(compiled.ENDING_NUMBERS, dtype=np.int64)
-        most = self._count * np.iinfo(np.int16).max
-        for done in range(0, rounds, most):
-            # Shared out in advance: stopping at a total would favour the lanes with short rounds.
-            each, spare = divmod(min(most, rounds - done), self._count)
-            self._lanes[compiled.ROUNDS_TO_PLAY, : self._count] = each
-            self._lanes[compiled.ROUNDS_TO_PLAY, :spare] += 1
-            while self._play_batch(counts):
-                self._words, self._word = next(self._batches), 0
-        return self._tally(counts)
-
-    def _play_batch(self, counts: NDArray[np.int64]) -> bool:
-        rounds_remain, self._word = compiled.play_rounds(
-            self._tables.arrays, self._lanes.ravel(), self._count, self._words, self._word, counts
-        )
-        return rounds_remain
-
-    def _tally(self, counts: NDArray[np.int64]) -> Tally:
-        tally = Tally()
-        for number in np.flatnonzero(counts != 0).tolist():
-            ending, count = self._tables.ending(number), int(counts[number])
-            tally.endings[ending.money(self._tables.rules, self._stake)] += count
-            for mark in ending.marks(self._stake).items():
-                tally.marks[mark] += count
+        tally, kernel = Tally(), self._kernel
+        each, spare = divmod(rounds, self._count)
+        for seats, to_play in ((self._count, each), (spare, int(spare > 0))):
+            while to_play:
+                counts = self._blank_counts(to_play * seats)
+                to_play -= compiled.play(
+                    kernel.arrays, kernel.mode, self._batches, seats, to_play, kernel.layout, counts
+                )
+                self._add(tally, counts)
         return tally
 
+    def stack(self, shoe: Sequence[Card]) -> None:
+        """Has a lone seat's next round dealt from a fresh shoe in this order."""
+        cards = [_CARD_NUMBERS[card] for card in shoe]
+        words = self.batch["words"]
+        if self._kernel.mode.has_shoes:
+            self.batch["shoes"][0, : len(cards)], self.batch["left"] = cards[::-1], 0
+            # The highest word always picks the last card.
+            words[: len(cards)] = WORD_RANGE - 1
+            return
+        ranks = [card // len(SUITS) for card in cards]
+        in_deal, left = 3 + (self._kernel.rules.hole_card != "none"), sorted(ranks)
+        for turn, rank in enumerate(ranks[:in_deal]):
+            place = left.index(rank)
+            words[turn * SEATS] = (place + 1) * WORD_RANGE // len(left) - 1
+            left[place] = left[-1]
+            left.pop()
+        later = (np.array(ranks[in_deal:]) + 1) * WORD_RANGE // compiled.RANK_COUNT - 1
+        words[4 * SEATS :][: len(later)] = later
 
-class BlackjackKernel:
-    chunk_rounds = 12_500_000
+    def _blank_counts(self, rounds: int) -> Counts:
+        spots = len(self._kernel.spots)
+        # A power of two, with room for every seat to add a row once it is half full.
+        totals = min(_MOST_TOTALS, 2 << rounds.bit_length()) if spots > 1 else 1
+        return Counts(
+            np.zeros(
+                (TRUE_COUNTS if self._kernel.mode.is_counted else spots, compiled.ENDINGS), "i8"
+            ),
+            np.zeros(2 ** len(MARKS), dtype=np.int64),
+            np.zeros((totals, 4), dtype=np.int64),
+        )
 
-    def __init__(self, rules: Rules, spec: StrategySpec, stake: int) -> None:
-        self._rules = rules
-        self._stake = stake
-        self._tables = _tables(rules, spec)
-
-    def seats(self, count: int, batches: Iterator[Words]) -> Seats:
-        """One seat takes the words in order, so the live engine can be dealt the same cards."""
-        return Seats(self._tables, self._stake, count, batches)
-
-    def simulate(self, seed: int, chunk: int, rounds: int) -> Tally:
-        fewest = _FEWEST_ROUNDS_A_LASTING_LANE if self._rules.shuffle == "when_low" else 1
-        count = max(1, min(LANES, rounds // fewest))
-        return self.seats(count, random_words(seed, chunk)).play(rounds)
-
-    def play(self, cards: Sequence[Card]) -> Money:
-        if sorted(cards) != sorted(DECK * self._rules.decks):
-            raise ValueError(f"the cards are not a whole shoe of {self._rules.decks} deck(s)")
-        (money,) = self.seats(1, iter([_words_that_deal(cards)])).play(1).endings
-        return money
+    def _add(self, tally: Tally, counts: Counts) -> None:
+        kernel = self._kernel
+        for row, ending in np.argwhere(counts.endings).tolist():
+            spot, rounds = 0 if kernel.mode.is_counted else row, int(counts.endings[row, ending])
+            staked, payout, rake, marks = kernel.layout.prices[spot, ending].tolist()
+            if kernel.mode.is_counted:
+                tally.true_counts[row - MOST_TRUE_COUNT, payout - staked] += rounds
+            if len(kernel.spots) > 1:
+                tally.spots[kernel.spots[spot], payout - staked] += rounds
+            else:
+                tally.endings[Money(staked, payout, rake)] += rounds
+                counts.marks[marks] += rounds
+        for *money, rounds in counts.totals[counts.totals[:, -1] > 0].tolist():
+            tally.endings[Money(*money)] += rounds
+        for marks in np.flatnonzero(counts.marks).tolist():
+            for bit, mark in enumerate(MARKS):
+                tally.marks[mark, marks >> bit & 1] += int(counts.marks[marks])
 
 
-def _blank_lanes() -> Cells:
+def _aligned_batch() -> compiled.Record:
     """Starting on a cache line, so that no vector straddles two."""
-    size = compiled.LANE_ROWS * LANES
-    cells = np.zeros(size + _CACHE_LINE_BYTES, dtype=np.int16)
-    start = -cells.ctypes.data % _CACHE_LINE_BYTES // cells.itemsize
-    return cells[start : start + size].reshape(-1, LANES)
+    memory = np.zeros(compiled.BATCH.itemsize + _CACHE_LINE_BYTES, dtype=np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE_BYTES
+    return memory[start : start + compiled.BATCH.itemsize].view(compiled.BATCH)
 
 
 @lru_cache(maxsize=16)
-def _tables(rules: Rules, spec: StrategySpec) -> Tables:
-    return Tables(rules, policy_for(rules, spec))
-
-
-def _words_that_deal(shoe: Sequence[Card]) -> Words:
-    ranks = np.array([_RANK_PLACES[card] for card in shoe])
-    dealt = ranks[:WORDS_FOR_A_ROUND]
-    lower_cards_left = np.triu(ranks < dealt[:, None]).sum(axis=1)
-    words = np.zeros(LANES + 2 * WORDS_FOR_A_ROUND, dtype=np.uint16)
-    words[: len(dealt)] = lower_cards_left * (WORD_RANGE // (len(shoe) - np.arange(len(dealt))))
-    return words
+def _arrays(rules: Rules, spec: StrategySpec, counting: Counting | None) -> Arrays:
+    return make_arrays(rules, policy_for(rules, spec), counting and read_counting(counting))
