@@ -44,7 +44,7 @@ def check_config(file: Path) -> None:
     currencies = ", ".join(
         f"{code} ({places} decimals)" for code, places in config.currencies.items()
     )
-    typer.echo(f"\nValid: {_counted(len(rows), 'table')}, in {currencies}.")
+    typer.echo(f"\nValid: {output.counted(len(rows), 'table')}, in {currencies}.")
     for table in config.tables.values():
         for currency, reason in _shut_currencies(table).items():
             typer.echo(output.plain(f"{table.id} will stay shut in {currency}. {reason}"))

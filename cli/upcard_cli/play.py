@@ -147,11 +147,13 @@ class _Terminal:
         if not words:
             return self._read(round["id"])
         if words[0].lower() == "quit":
-            return self._platform.call("POST", f"/v1/rounds/{round['id']}/quit")
+            return self._platform.call("POST", f"/v1/rounds/{round['id']}/quit", repeatable=True)
         action = _complete(words[0].lower(), [offer["action"] for offer in round["actions"]])
         args = read_args(self._table["actions"].get(action), words[1:])
         body = {"step": round["step"], "action": action, "args": args}
-        return self._platform.call("POST", f"/v1/rounds/{round['id']}/actions", body)
+        return self._platform.call(
+            "POST", f"/v1/rounds/{round['id']}/actions", body, repeatable=True
+        )
 
     def _await_wallet(self, round: JsonObject) -> JsonObject:
         for _ in range(_POLLS):
