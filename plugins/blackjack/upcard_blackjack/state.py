@@ -10,7 +10,8 @@ from upcard_blackjack.rules import BOXES, Rules
 
 def count(cards: Sequence[Card]) -> tuple[int, bool]:
     """The best total, and whether an ace counts 11 in it."""
-    return count_pips(sum(PIPS[card] for card in cards), any(card[0] == "A" for card in cards))
+    pips = [PIPS[card] for card in cards]
+    return count_pips(sum(pips), 1 in pips)
 
 
 def count_pips(hard: int, has_ace: bool) -> tuple[int, bool]:

@@ -87,7 +87,7 @@ class Worth:
         alone = hand_number([value])
         best = [
             max(self.of[action][hand] for action in offers)
-            for hand, offers in self._situation.offers_after_split(value).items()
+            for hand, offers in self._situation.offers_after_split[value].items()
         ]
         net = (self._draw_chance[alone] * best).sum() - self.goes_on[alone]
         return float(2 * net + self.goes_on[_PAIRS[value]])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from upcard_blackjack.strategy.hands import TEN, VALUES, card_of
 FINALS = (*(Final("total", total) for total in range(16, 22)), Final("bust"), steps.NATURAL)
 NATURAL = FINALS.index(steps.NATURAL)
 _IN_A_DECK = np.bincount([PIPS[card] - 1 for card in DECK])
+_LOW = 2
+# So many rows at a time stay in the processor's cache.
+_BLOCK = 64
 
 
 def fresh_shoe(decks: int, *without: int | None) -> Wholes:
@@ -25,19 +29,25 @@ def fresh_shoe(decks: int, *without: int | None) -> Wholes:
     return np.array([decks * _IN_A_DECK[value - 1] - without.count(value) for value in VALUES])
 
 
+class _Draws(NamedTuple):
+    """Every set of cards that the dealer can take, cut into its aces and twos, and the rest."""
+
+    low: Wholes
+    high: Wholes
+    """Each distinct part, as its count of each value."""
+    orders: Floats
+    """In how many orders each high part and each low part can be taken together."""
+    lengths: Wholes
+    endings: Floats
+    """Those of the whole draw, which tell low parts apart too."""
+
+
 class DealerOdds:
     """The dealer under one up-card. What is once worked out is kept."""
 
     def __init__(self, rules: Rules, up: int, shoe: Wholes) -> None:
         self.shoe = shoe
-        keys, self._orders = _draws(rules, up)
-        # For each value, tens first: how many each draw takes, and which draws then look alike.
-        self._steps: list[tuple[Wholes, Wholes]] = []
-        for _ in VALUES:
-            starts = np.flatnonzero(np.diff(keys[:, :-1], axis=0, prepend=-1).any(axis=1))
-            self._steps.append((keys[:, -1], starts))
-            keys = keys[starts, :-1]
-        self._endings, self._lengths = keys.T
+        self._draws = _draws(rules, up)
         self.by_hand = self._work_out(HELD)
         order = np.argsort(HELD @ KEYS)
         self._known: tuple[Wholes, Floats] = HELD[order] @ KEYS, self.by_hand[order]
@@ -55,27 +65,35 @@ class DealerOdds:
         return odds[np.searchsorted(keys, wanted)]
 
     def _work_out(self, removed: Wholes) -> Floats:
-        """A draw's chance is a product with one factor for each value. Multiplying in one value at
-        a time lets rows that agree so far share the work, and draws that differ no further merge.
+        """A draw's chance is a product with one factor for each value, over one for its length.
+
+        Rows differ mostly in their low cards, so the sum over the high parts is made for only a
+        few, by one product of matrices.
         """
-        order = np.lexsort(removed.T)
-        rows = removed[order]
-        differs = np.diff(rows, axis=0, prepend=-1) != 0
-        is_new = np.zeros(len(rows), dtype=np.bool_)
-        group = np.zeros(len(rows), dtype=np.int64)
-        ways = self._orders[None]
-        for place, (taken, starts) in zip(reversed(range(TEN)), self._steps, strict=True):
-            is_new |= differs[:, place]
-            left = (self.shoe[place] - rows[is_new, place]).clip(0)
-            ways = ways[group[is_new]]
-            ways *= FALLING[: self.shoe[place] + 1].take(taken, axis=1)[left]
-            ways = np.add.reduceat(ways, starts, axis=1)
-            group = np.cumsum(is_new) - 1
-        cards_left = self.shoe.sum() - rows.sum(axis=1)
-        chances = ways[group] / FALLING[:, self._lengths][cards_left]
-        odds = np.empty((len(rows), len(FINALS)))
-        odds[order] = chances @ np.eye(len(FINALS))[self._endings]
-        return odds
+        draws, low, high = self._draws, removed[:, :_LOW], removed[:, _LOW:]
+        highs, high_of = _distinct(high @ KEYS[_LOW:])
+        by_high = _ways(self.shoe[_LOW:] - high[highs], draws.high) @ draws.orders
+        left = self.shoe.sum() - removed.sum(axis=1)
+        lows, low_of = _distinct(low @ KEYS[:_LOW] + left * KEYS[_LOW])
+        by_low = _ways(self.shoe[:_LOW] - low[lows], draws.low)
+        by_low /= FALLING[left[lows]].take(draws.lengths, axis=1)
+        blocks = [slice(row, row + _BLOCK) for row in range(0, len(removed), _BLOCK)]
+        return np.vstack(
+            [by_high[high_of[at]] * by_low[low_of[at]] @ draws.endings for at in blocks]
+        )
+
+
+def _distinct(keys: Wholes) -> tuple[Wholes, Wholes]:
+    """The place of one of each key, and which of those each key is."""
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]
+
+
+def _ways(left: Wholes, taken: Wholes) -> Floats:
+    """To take each row of `taken`, each value in order, from each row of `left`."""
+    ways = FALLING[left[:, 0].clip(0)].take(taken[:, 0], axis=1)
+    for place in range(1, taken.shape[1]):
+        ways *= FALLING[left[:, place].clip(0)].take(taken[:, place], axis=1)
+    return ways
 
 
 def dealer_odds(rules: Rules, up: int, removed: int | None = None) -> DealerOdds:
@@ -92,8 +110,7 @@ def _shared(
 
 
 @lru_cache(maxsize=20)
-def _draws(rules: Rules, up: int) -> tuple[Wholes, Floats]:
-    """Each (ending, length, count of each value) that the dealer can take, and its orders."""
+def _draws(rules: Rules, up: int) -> _Draws:
     finished: Counter[tuple[int, int, int]] = Counter()
     drawing = Counter({hands.hand_number([up]): 1})
     ending_of = _endings(rules)
@@ -106,10 +123,14 @@ def _draws(rules: Rules, up: int) -> tuple[Wholes, Floats]:
                     drawing[after] += orders
                 else:
                     finished[ending, length, key + card] += orders
-    draws = np.array(list(finished))
-    keys = np.hstack([draws[:, :2], draws[:, 2:] // KEYS % KEYS[1]])
-    order = np.lexsort(keys.T[::-1])
-    return keys[order], np.array(list(finished.values()), dtype=np.float64)[order]
+    endings, lengths, keys = np.array(list(finished)).T
+    held = keys[:, None] // KEYS % KEYS[1]
+    highs, high_of = _distinct(keys // KEYS[_LOW])
+    lows, low_of = _distinct(keys % KEYS[_LOW] + (lengths * len(FINALS) + endings) * KEYS[_LOW])
+    table = np.zeros((len(highs), len(lows)))
+    table[high_of, low_of] = list(finished.values())
+    ends = np.eye(len(FINALS))[endings[lows]]
+    return _Draws(held[lows, :_LOW], held[highs, _LOW:], table, lengths[lows], ends)
 
 
 @lru_cache(maxsize=2)

@@ -22,6 +22,7 @@ from upcard_blackjack.strategy.hands import (
 STAKE = 10**18
 # How a hand that stands can fare, in the order of every axis of them.
 SHOWDOWNS = ("loss", "push", "win")
+_CARDS = {value: card_of(value) for value in VALUES}
 
 
 def payout_per_stake(rules: Rules, outcome: str) -> float:
@@ -63,14 +64,16 @@ class Situation:
         up = card_of(self.up)
         return {hand: choices(self.rules, cards_of(hand), 1, up) for hand in TWO_CARD_HANDS}
 
-    def offers_after_split(self, value: int) -> dict[int, frozenset[str]]:
-        """The hands that a split card can become, and their choices other than to split again."""
-        rules, card, up = self.rules, card_of(value), card_of(self.up)
+    @cached_property
+    def offers_after_split(self) -> dict[int, dict[int, frozenset[str]]]:
+        """By a split card's value: the hands that it can become, and their choices at the limit."""
+        rules, up = self.rules, card_of(self.up)
         return {
-            hand_number((value, second)): choices(
-                rules, (card, card_of(second)), rules.max_hands, up
-            )
-            for second in VALUES
+            value: {
+                hand_number((value, second)): choices(rules, (card, other), rules.max_hands, up)
+                for second, other in _CARDS.items()
+            }
+            for value, card in _CARDS.items()
         }
 
     def _order_chance(self, removed: Wholes) -> Floats:

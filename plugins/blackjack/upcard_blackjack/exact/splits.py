@@ -50,7 +50,7 @@ def split_sums(situation: Situation, column: Column, later_hits: Flags, value: i
     counts, terms = _courses(rules.max_hands if resplits else 2)
     first_moves = {
         hand: choose(column[hand], offers)
-        for hand, offers in situation.offers_after_split(value).items()
+        for hand, offers in situation.offers_after_split[value].items()
     }
     openings = np.zeros((2, BUST))
     openings[_ANY_CARD, list(first_moves)] = 1

@@ -1,6 +1,7 @@
 """Every hand that has not bust, numbered. Suits and the order of its cards make no difference."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TypeVar
 
 from upcard import Card
@@ -13,12 +14,12 @@ VALUES = range(1, 11)
 ACE, TEN = 1, 10
 
 
-def _adding_up_to(hard: int, lowest: int = ACE) -> Iterator[tuple[int, ...]]:
+@cache
+def _adding_up_to(hard: int, lowest: int = ACE) -> list[tuple[int, ...]]:
     if hard == 0:
-        yield ()
-    for value in range(lowest, min(hard, TEN) + 1):
-        for rest in _adding_up_to(hard - value, value):
-            yield (value, *rest)
+        return [()]
+    firsts = range(lowest, min(hard, TEN) + 1)
+    return [(value, *rest) for value in firsts for rest in _adding_up_to(hard - value, value)]
 
 
 # Each hand's card values, low to high. Hands are in order of their hard totals.
