@@ -85,11 +85,11 @@ def reseed(
     as_json: JsonOption = False,
 ) -> None:
     """After a restore, before serving: replace every unused seed and list the open rounds."""
-    from upcard_game.admin import restoring
+    from upcard_game.admin import seeds
     from upcard_service.database import Database
 
     with _plain_database_errors(), closing(Database(Settings().database_url)) as database:
-        seats, open_rounds = restoring.reseed(database, reason)
+        seats, open_rounds = seeds.reseed(database, reason)
     if as_json:
         output.print_json({"seats": seats, "open_rounds": open_rounds})
         return

@@ -7,7 +7,9 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from upcard.errors import BadInput
 from upcard_game import background, lanes
-from upcard_game.admin import wiring as admin
+from upcard_game.admin import cash, closures, forwarding, keys, reconciliation, trail
+from upcard_game.admin import players as admin_players
+from upcard_game.admin import rounds as admin_rounds
 from upcard_game.clock import Clock, DatabaseClock
 from upcard_game.players import demo
 from upcard_game.players import routes as players
@@ -53,6 +55,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     background.repeat("clock", clock.synchronise, 5)
     background.repeat("tidying", service.tidy, 60)
     background.repeat("checking tables", service.lobby.log_shut_tables, None)
+    background.repeat("auditing tables", service.audit_tables, None)
     return service.app
 
 
@@ -84,7 +87,8 @@ class GameService:
         self._clock = clock
 
         origins = pages.read_origins(settings.words("ALLOWED_ORIGINS"))
-        api = Api("game", settings, database, tokens.read)
+        named_keys = keys.Keys(database, clock)
+        api = Api("game", settings, database, lambda it: named_keys.holder(it) or tokens.read(it))
         api.mount(demo.routes, self._demo)
         sign_in = players.SignIn(config, database, sessions, tokens, clock, _public_url(settings))
         api.mount(players.routes, sign_in)
@@ -97,10 +101,25 @@ class GameService:
         api.mount(rounds.archive_routes, archive)
         api.mount(rounds.seat_routes, seats)
         api.mount(sharing.routes, sharing.Sharing(config, database, store))
-        office = admin.Admin(
-            database, clock, self.lobby, self.rounds, archive, wallet, history, sim
-        )
-        admin.mount(api, office, is_dev)
+
+        api.mount(keys.routes, named_keys)
+        api.mount(keys.holder_routes, keys.Setup(has_ledger, sorted(config.operator_currencies)))
+        api.mount(closures.routes, closures.Closures(database, self.lobby, clock))
+        api.mount(admin_players.routes, admin_players.Players(config, database, clock))
+        api.mount(admin_rounds.routes, admin_rounds.Rounds(database, store, archive))
+        api.mount(admin_rounds.void_routes, admin_rounds.Voids(self.rounds, store, clock))
+        api.mount(reconciliation.routes, reconciliation.Books(database, wallet, history, clock))
+        api.mount(trail.routes, database)
+        operator_key = settings.keys("OPERATOR_KEY")[0]
+        to_wallet = forwarding.Upstream("wallet", wallet, operator_key)
+        to_sim = forwarding.Upstream("sim", sim)
+        for upstream in (to_wallet, forwarding.Upstream("history", history, operator_key), to_sim):
+            api.mount(forwarding.routes[upstream.service], upstream)
+        api.mount(cash.routes, cash.Cashier(config, database, to_wallet, clock))
+        if is_dev:
+            api.mount(forwarding.dev_routes, to_sim)
+        self.audit_tables = partial(trail.record_table_changes, database, self.lobby, clock)
+
         api.system.extend_document = partial(describe_games, config.plugins.games.values())
         api.add_gauges(lambda: metrics.gauges(store.backlog(clock())))
         metrics.announce(config)

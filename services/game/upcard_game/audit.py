@@ -8,6 +8,7 @@ from upcard.moves import JsonObject
 from upcard_service.database import Connection
 from upcard_service.routing import Call
 
+_NOT_DETAILS = ("reason", "by", "expected")
 _INSERT = """
     INSERT INTO game.audit (at, actor, by, action, subject, reason, details)
     VALUES (%s, %s, %s, %s, %s, %s, %s)
@@ -23,12 +24,15 @@ def record(
     details: JsonObject | None = None,
 ) -> None:
     """Notes a request. Its details are the rest of its body, unless they are given."""
-    if details is None:
-        details = {name: value for name, value in call.body.items() if name not in ("reason", "by")}
+    details = details_of(call) if details is None else details
     caller = call.caller
     by = caller.name if caller.is_named_key else call.body.get("by")
     actor, reason = f"{caller.role}:{caller.name}", call.body.get("reason", "")
     connection.execute(_INSERT, (at, actor, by, action, subject, reason, Json(details)))
+
+
+def details_of(call: Call) -> JsonObject:
+    return {name: value for name, value in call.body.items() if name not in _NOT_DETAILS}
 
 
 def record_command(
@@ -38,6 +42,7 @@ def record_command(
     subject: str,
     reason: str,
     details: JsonObject,
+    actor: str = "database",
 ) -> None:
-    """Notes what a command did straight on the database, with no key."""
-    connection.execute(_INSERT, (at, "database", None, action, subject, reason, Json(details)))
+    """Notes what was done straight on the database, with no key."""
+    connection.execute(_INSERT, (at, actor, None, action, subject, reason, Json(details)))

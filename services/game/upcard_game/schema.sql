@@ -14,6 +14,7 @@ CREATE TABLE game.seats (
     best_score  bigint,
     PRIMARY KEY (player_id, currency, table_id)
 ) WITH (fillfactor = 70);
+CREATE INDEX ON game.seats (lower(player_id));
 
 CREATE TABLE game.rounds (
     id              text    COLLATE "C" PRIMARY KEY,
@@ -128,6 +129,7 @@ CREATE TABLE game.sessions (
     ended_at      timestamptz
 );
 CREATE INDEX ON game.sessions (player_id) WHERE ended_at IS NULL;
+CREATE INDEX ON game.sessions (lower(player_id));
 
 CREATE TABLE game.demo_signups (
     address text        PRIMARY KEY,
@@ -169,6 +171,32 @@ CREATE TABLE game.audit (
     subject text NOT NULL,
     reason  text NOT NULL,
     details json NOT NULL
+);
+CREATE INDEX ON game.audit (lower(subject), id);
+CREATE INDEX ON game.audit (subject) WHERE action = 'void';
+
+-- Named keys. A key is shown once, when it is made, and only its SHA-256 is kept.
+CREATE TABLE game.keys (
+    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name         text  NOT NULL,
+    role         text  NOT NULL,
+    digest       bytea NOT NULL UNIQUE,
+    created_at   timestamptz NOT NULL,
+    last_used_at timestamptz,
+    revoked_at   timestamptz
+);
+
+-- What became of each deposit and withdrawal. `request` equals its audit entry's details.
+CREATE TABLE game.cash_requests (
+    request jsonb PRIMARY KEY,
+    outcome text  NOT NULL
+);
+CREATE INDEX ON game.cash_requests ((request ->> 'player_id')) WHERE outcome = 'unknown';
+
+-- Each table as the latest replica to start had it, so that the next can audit what has changed.
+CREATE TABLE game.table_terms (
+    table_id text PRIMARY KEY,
+    terms    json NOT NULL
 );
 
 CREATE TABLE game.reconciliations (

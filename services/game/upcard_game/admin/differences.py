@@ -4,22 +4,28 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from upcard_game.rounds.model import Purpose, Status
+from upcard_game.wallets.interface import WalletName
 from upcard_service.database import Row
 
 # A kind, and the figures in words.
 Difference: TypeAlias = tuple[str, str]
 
-_NO_MONEY: Row = {"staked": 0, "payout": 0, "rake": 0}
-_SHARED = ("player_id", "currency", "staked", "payout", "rake")
+NO_MONEY: Row = {"staked": 0, "payout": 0, "rake": 0}
+_SHARED = ("player_id", "currency", "wallet", "staked", "payout", "rake")
+_FINAL = (Status.SETTLED, Status.VOID)
 
 
 def compare(game: Row | None, wallet: Row | None, history: Row | None) -> list[Difference]:
-    """True of a round at any one moment, including every moment in the middle of settling it."""
-    wallet = wallet or _NO_MONEY
+    """True of a round at any one moment, including every moment in the middle of settling it.
+
+    `wallet` is the bundled one's sums, or None if the platform has none.
+    """
+    if game is not None and game["wallet"] == WalletName.OPERATOR:
+        return [*_in_calls(game, wallet, history), *_in_history(game, history)]
     if game is not None:
-        return [*_in_wallet(game, wallet), *_in_history(game, history)]
+        return [*(_in_wallet(game, wallet) if wallet else ()), *_in_history(game, history)]
     found = []
-    if _has_money(wallet):
+    if wallet and _has_money(wallet):
         moved = f"took {wallet['staked']} and paid {wallet['payout']}"
         found.append(("unknown_round", f"the wallet {moved} for a round that the game lacks"))
     if history is not None:
@@ -31,7 +37,7 @@ def _in_wallet(game: Row, wallet: Row) -> Iterator[Difference]:
     owner = (game["player_id"], game["currency"])
     if _has_money(wallet) and (wallet["player_id"], wallet["currency"]) != owner:
         yield "wrong_account", "the wallet moved its money in another player's account or currency"
-    expected = _NO_MONEY if game["status"] == Status.VOID else game
+    expected = NO_MONEY if game["status"] == Status.VOID else game
     if not _stakes_agree(game, expected["staked"], wallet["staked"]):
         kind = "missing_stake" if wallet["staked"] < expected["staked"] else "extra_stake"
         yield kind, f"the round staked {expected['staked']}; the wallet took {wallet['staked']}"
@@ -53,8 +59,35 @@ def _stakes_agree(game: Row, staked: int, taken: int) -> bool:
     return game["purpose"] == Purpose.VOID or taken == staked
 
 
+def _in_calls(game: Row, ledger: Row | None, history: Row | None) -> Iterator[Difference]:
+    """A round of the operator's wallet has only its own list of calls, and history's copy."""
+    if ledger and _has_money(ledger):
+        yield "wrong_wallet", "the bundled wallet moved money for a round of the operator's"
+    calls = game["transactions"] or []
+    taken = sum(call["amount"] * (1 if call["kind"] == "debit" else -1) for call in calls)
+    staked, due = (0, 0) if game["voiding"] else (game["staked"], game["payout"])
+    if taken != staked:
+        kind = "missing_stake" if taken < staked else "extra_stake"
+        yield kind, f"the round staked {staked}; its debits, less rollbacks, come to {taken}"
+    if game["status"] in _FINAL and game["rollbacks_owed"]:
+        yield "missing_rollback", "the round is closed, and a rollback was never acknowledged"
+    if history is None:
+        return
+    recorded = history["transactions"] or []
+    credits = [call["amount"] for call in recorded if call["kind"] == "credit"]
+    listed = [{name: call[name] for name in ("id", "kind", "amount")} for call in calls]
+    if [call for call in recorded if call["kind"] != "credit"] != listed:
+        yield "history_differs", "history has other debits or rollbacks than the round"
+    if sum(credits) != due:
+        kind = "missing_payout" if sum(credits) < due else "double_payout"
+        yield kind, f"the round pays {due}; its credits come to {sum(credits)}"
+    closing = len(credits) + sum(call.get("closes_round", False) for call in calls)
+    if calls and closing != 1:
+        yield "wrong_closing", f"the round had {closing} closing calls, where it must have one"
+
+
 def _in_history(game: Row, history: Row | None) -> Iterator[Difference]:
-    is_final = game["status"] in (Status.SETTLED, Status.VOID)
+    is_final = game["status"] in _FINAL
     if history is None:
         if game["rejection"] is not None:
             yield "missing_history", f"history rejected its record: {game['rejection']}"

@@ -1,116 +1,185 @@
-"""Passes the back office's requests on to the other services, so that only this one is exposed.
-
-Each of them documents the query, the body and the reply in its own OpenAPI document.
-"""
+"""Passes staff's requests on to the other services, so that only this one is exposed."""
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Unpack
 from urllib.parse import quote
 
 from flask import Response, request
-from marshmallow import INCLUDE, Schema
 
-from upcard_game.admin.context import Admin
 from upcard_service.auth import Role
 from upcard_service.client import ServiceClient
 from upcard_service.errors import Code, Refusal
 from upcard_service.routing import Call, Options, Routes, Who
+from upcard_service.schemas import page_of
+from upcard_service.shapes import history, sim, wallet
 
-routes = Routes[Admin]()
-dev_routes = Routes[Admin]()
-
-REPORT_TIMEOUT_SECONDS = 25.0
-_STAFF = (Role.OPERATOR, Role.ANALYST)
+_REPORT_TIMEOUT_SECONDS = 25.0
 _KEPT_HEADERS = ("content-type", "content-disposition", "content-security-policy", "retry-after")
-
-
-class ForwardedSchema(Schema):
-    """Whatever the other service takes."""
-
-    class Meta:
-        unknown = INCLUDE
-
-
-def relay(
-    client: ServiceClient, path: str, body: object, *, as_caller: bool, repeatable: bool = True
-) -> Response:
-    reply = client.send(
-        request.method if request.method != "HEAD" else "GET",
-        path,
-        body,
-        query=request.args.to_dict(),
-        authorization=request.headers["Authorization"] if as_caller else None,
-        timeout_seconds=REPORT_TIMEOUT_SECONDS if request.method == "GET" else None,
-        repeatable=repeatable,
-        wants_headers=True,
-    )
-    # The caller was admitted here, so a 401 there is the platform's fault and not theirs.
-    if reply.status == 401 or reply.status >= 500:
-        raise Refusal(client.unavailable)
-    kept = {name: reply.headers[name] for name in _KEPT_HEADERS if name in reply.headers}
-    return Response(reply.data, reply.status, {**kept, "Cache-Control": "no-store"})
-
-
-def _sim(admin: Admin) -> ServiceClient:
-    if admin.sim is None:
-        raise Refusal(Code.SIM_UNAVAILABLE, "This platform has no sim service.")
-    return admin.sim
-
-
-_CLIENTS: dict[str, Callable[[Admin], ServiceClient]] = {
-    "wallet": lambda admin: admin.wallet,
-    "history": lambda admin: admin.history,
-    "sim": _sim,
+_ABSENT = {
+    "wallet": (Code.NOT_FOUND, "This platform has no bundled wallet."),
+    "sim": (Code.SIM_UNAVAILABLE, "This platform has no sim service."),
 }
 
 
-def _forward(
-    into: Routes[Admin], who: Who, method: str, path: str, service: str, target: str
-) -> None:
-    def handler(admin: Admin, call: Call) -> Response:
-        segments = {name: quote(value, safe="") for name, value in call.path.items()}
-        return relay(
-            _CLIENTS[service](admin),
-            target.format_map(segments),
-            call.raw_body or None,
-            # Sim knows only analysts and services; who else may use it is decided here.
-            as_caller=service != "sim",
-            repeatable=method != "POST",
+@dataclass(frozen=True)
+class Upstream:
+    service: str
+    client: ServiceClient | None
+    operator_key: str | None = None
+    """It stands in for a named key, which only this service knows. With none, every request goes
+    under the service key. Either way, who may ask is decided here."""
+
+    def require(self) -> ServiceClient:
+        if self.client is None:
+            raise Refusal(*_ABSENT[self.service])
+        return self.client
+
+    def relay(self, call: Call, path: str, body: object = None) -> Response:
+        client, key = self.require(), call.headers.get("key")
+        authorization = self.operator_key and request.headers["Authorization"]
+        if self.operator_key and call.caller.is_named_key:
+            authorization = f"Bearer {self.operator_key}"
+        reply = client.send(
+            request.method if request.method != "HEAD" else "GET",
+            path,
+            body or call.raw_body or None,
+            query=request.args.to_dict(),
+            headers={"Idempotency-Key": key} if key else None,
+            authorization=authorization,
+            timeout_seconds=_REPORT_TIMEOUT_SECONDS if request.method == "GET" else None,
+            # A body that is given here holds its own id.
+            repeatable=request.method != "POST" or bool(body or key),
+            wants_headers=True,
         )
+        # The caller was admitted here, so a 401 there is the platform's fault and not theirs.
+        if reply.status == 401 or reply.status >= 500:
+            raise Refusal(client.unavailable)
+        kept = {name: reply.headers[name] for name in _KEPT_HEADERS if name in reply.headers}
+        return Response(reply.data, reply.status, {**kept, "Cache-Control": "no-store"})
+
+
+routes = {service: Routes[Upstream]() for service in ("wallet", "history", "sim")}
+dev_routes = Routes[Upstream]()
+
+
+def _forward(service: str, route: str, who: Who, summary: str, **options: Unpack[Options]) -> None:
+    """The other service has the same route, less `/admin`, `/admin/history` or `/dev`."""
+    method, path = route.split()
+    target = re.sub("/(admin(/history)?|dev)", "", path, count=1)
+
+    def handler(upstream: Upstream, call: Call) -> Response:
+        segments = {name: quote(value, safe="") for name, value in call.path.items()}
+        return upstream.relay(call, target.format_map(segments))
 
     handler.__name__ = f"{method.lower()}_{'_'.join(re.findall('[a-z]+', path[3:]))}"
-    handler.__doc__ = f"Forwards to the {service} service's `{method} {target}`."
-    options: Options = {
-        "media": ("application/json", "text/csv", "text/html"),
-        "status": 202 if method == "POST" else 200,
-        "errors": (
-            Code.NOT_FOUND,
-            Code.NOT_READY,
-            Code.TOO_LARGE,
-            Code.RATE_LIMITED,
-            Code[f"{service.upper()}_UNAVAILABLE"],
-        ),
-    }
-    if method == "POST":
-        options["unread_body"] = ForwardedSchema
-    into.add(method, path, who, options)(handler)
+    handler.__doc__ = summary
+    unavailable = Code[f"{service.upper()}_UNAVAILABLE"]
+    options["errors"] = (*options.get("errors", ()), Code.NOT_FOUND, unavailable)
+    (dev_routes if who is Role.PLAYER else routes[service]).add(method, path, who, options)(handler)
 
 
-for _who, _method, _path, _service, _target in (
-    (Role.OPERATOR, "GET", "/accounts", "wallet", "/accounts"),
-    (Role.OPERATOR, "GET", "/players/{id}/balances", "wallet", "/players/{id}/balances"),
-    (Role.OPERATOR, "GET", "/players/{id}/entries", "wallet", "/players/{id}/entries"),
-    (Role.OPERATOR, "GET", "/history/rounds", "history", "/rounds"),
-    (Role.OPERATOR, "GET", "/history/rounds/{id}", "history", "/rounds/{id}"),
-    (_STAFF, "GET", "/reports/daily", "history", "/reports/daily"),
-    (_STAFF, "GET", "/reports/rtp", "history", "/reports/rtp"),
-    (_STAFF, "POST", "/simulations", "sim", "/simulations"),
-    (_STAFF, "GET", "/simulations", "sim", "/simulations"),
-    (_STAFF, "GET", "/simulations/{id}", "sim", "/simulations/{id}"),
-    (_STAFF, "DELETE", "/simulations/{id}", "sim", "/simulations/{id}"),
-    (_STAFF, "GET", "/simulations/{id}/report", "sim", "/simulations/{id}/report"),
-):
-    _forward(routes, _who, _method, f"/v1/admin{_path}", _service, f"/v1{_target}")
+_SUPPORT = (Role.OPERATOR, Role.SUPPORT)
+_FINANCE = (Role.OPERATOR, Role.FINANCE)
+_ANALYSTS = (Role.OPERATOR, Role.ANALYST)
 
-_forward(dev_routes, Role.PLAYER, "POST", "/v1/dev/simulations", "sim", "/v1/simulations")
-_forward(dev_routes, Role.PLAYER, "GET", "/v1/dev/simulations/{id}", "sim", "/v1/simulations/{id}")
+_forward(
+    "wallet",
+    "GET /v1/admin/accounts",
+    _FINANCE,
+    "What the players, the house, the rake account and the cashier hold. They sum to zero.",
+    reply=page_of(wallet.TotalsSchema),
+)
+_forward(
+    "wallet",
+    "GET /v1/admin/players/{id}/balances",
+    (*_FINANCE, Role.SUPPORT),
+    "A player's balances in the bundled wallet.",
+    reply=page_of(wallet.CurrencyBalanceSchema),
+)
+_forward(
+    "history",
+    "GET /v1/admin/history/rounds",
+    _SUPPORT,
+    "Finished rounds, latest first. As CSV it gives every page, up to 50,000 rounds.",
+    query=history.SearchQuery,
+    reply=page_of(history.SummarySchema),
+    media=("text/csv",),
+    errors=(Code.TOO_LARGE,),
+)
+_forward(
+    "history",
+    "GET /v1/admin/history/rounds/{id}",
+    _SUPPORT,
+    "A finished round's whole record.",
+    reply=history.RecordSchema,
+)
+_forward(
+    "history",
+    "GET /v1/admin/feed",
+    (Role.OPERATOR, Role.FEED),
+    "Finished rounds as they arrived. Pass `next` as `after` to see each exactly once.",
+    query=history.FeedQuery,
+    reply=history.FeedSchema,
+    errors=(Code.UNKNOWN_CURSOR,),
+)
+_forward(
+    "history",
+    "GET /v1/admin/reports/daily",
+    (*_ANALYSTS, Role.FINANCE),
+    "Turnover, win and rake by table, currency and the UTC day on which a round ended.",
+    query=history.DailyQuery,
+    reply=history.DayPageSchema,
+    media=("text/csv",),
+)
+_forward(
+    "history",
+    "GET /v1/admin/reports/rtp",
+    (*_ANALYSTS, Role.FINANCE),
+    "Live RTP by table, currency, rules and kind of bet, against the computed figure.",
+    query=history.RtpQuery,
+    reply=page_of(history.LiveRtpSchema),
+)
+for _path, _who in (("/v1/admin/simulations", _ANALYSTS), ("/v1/dev/simulations", Role.PLAYER)):
+    _forward(
+        "sim",
+        f"POST {_path}",
+        _who,
+        "Queues a simulation, once for each `Idempotency-Key`.",
+        unread_body=sim.SimulationRequestSchema,
+        headers=sim.SimulationHeaders,
+        reply=sim.SimulationSchema,
+        status=202,
+        errors=(Code.IDEMPOTENCY_CONFLICT, Code.RATE_LIMITED),
+    )
+    _forward(
+        "sim",
+        f"GET {_path}/{{id}}",
+        _who,
+        "A job's progress and, once it is done, its result.",
+        reply=sim.SimulationSchema,
+    )
+_forward(
+    "sim",
+    "GET /v1/admin/simulations",
+    _ANALYSTS,
+    "Jobs, newest first, without their results.",
+    query=sim.SimulationQuery,
+    reply=page_of(sim.SimulationSummarySchema),
+)
+_forward(
+    "sim",
+    "DELETE /v1/admin/simulations/{id}",
+    _ANALYSTS,
+    "Cancels a job. One that has ended stays as it is.",
+    reply=sim.SimulationSchema,
+)
+_forward(
+    "sim",
+    "GET /v1/admin/simulations/{id}/report",
+    _ANALYSTS,
+    "A finished job's report, as one self-contained page, or as CSV or JSON.",
+    query=sim.ReportQuery,
+    media=("text/html", "text/csv", "application/json"),
+    errors=(Code.NOT_READY,),
+)

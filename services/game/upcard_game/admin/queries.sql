@@ -1,14 +1,96 @@
 -- name: audit
-SELECT * FROM game.audit
-WHERE (%(cursor)s::bigint IS NULL OR id < %(cursor)s)
-  AND (%(subject)s::text IS NULL OR subject = %(subject)s)
+WITH entries AS (
+    (SELECT * FROM game.audit
+     WHERE (%(cursor)s::bigint IS NULL OR id < %(cursor)s)
+       AND (%(subject)s::text IS NULL OR (lower(subject) = lower(%(subject)s) AND subject = %(subject)s))
+     ORDER BY id DESC LIMIT %(limit)s + 1)
+    UNION ALL
+    (SELECT * FROM game.audit a
+     WHERE (%(cursor)s::bigint IS NULL OR id < %(cursor)s) AND action = 'void'
+       AND (SELECT player_id FROM game.rounds WHERE id = a.subject) = %(subject)s
+       AND subject <> %(subject)s
+     ORDER BY id DESC LIMIT %(limit)s + 1)
+)
+SELECT *, CASE WHEN action IN ('request_deposit', 'request_withdrawal') THEN
+    (SELECT outcome FROM game.cash_requests WHERE request = details::jsonb)
+END AS outcome
+FROM entries ORDER BY id DESC LIMIT %(limit)s + 1
+
+-- name: lock_table_terms
+LOCK game.table_terms IN EXCLUSIVE MODE
+
+-- name: table_terms
+SELECT * FROM game.table_terms
+
+-- name: forget_table_terms
+DELETE FROM game.table_terms
+
+-- name: set_table_terms
+INSERT INTO game.table_terms SELECT * FROM json_each(%(tables)s)
+
+-- name: add_key
+INSERT INTO game.keys (name, role, digest, created_at) VALUES (%(name)s, %(role)s, %(digest)s, %(now)s)
+RETURNING id, name, role, created_at, last_used_at, revoked_at
+
+-- name: keys
+SELECT id, name, role, created_at, last_used_at, revoked_at FROM game.keys
+WHERE %(cursor)s::bigint IS NULL OR id < %(cursor)s
 ORDER BY id DESC LIMIT %(limit)s + 1
+
+-- name: live_key
+SELECT id, name, role, last_used_at FROM game.keys WHERE digest = %(digest)s AND revoked_at IS NULL
+
+-- name: note_key_use
+UPDATE game.keys SET last_used_at = %(now)s WHERE id = %(id)s
+
+-- name: lock_key
+SELECT id, name, role, created_at, last_used_at, revoked_at FROM game.keys
+WHERE id::text = %(id)s FOR UPDATE
+
+-- name: revoke_key
+UPDATE game.keys SET revoked_at = %(revoked_at)s WHERE id = %(id)s
+
+-- name: add_cash_request
+INSERT INTO game.cash_requests VALUES (%(request)s, 'unknown') ON CONFLICT DO NOTHING
+
+-- name: resolve_cash_request
+UPDATE game.cash_requests SET outcome = %(outcome)s WHERE request = %(request)s
+
+-- name: unresolved_cash
+SELECT request FROM game.cash_requests
+WHERE outcome = 'unknown' AND request ->> 'player_id' = %(id)s ORDER BY request LIMIT 500
 
 -- name: close
 INSERT INTO game.closures VALUES (%(table_id)s) ON CONFLICT DO NOTHING
 
 -- name: open
 DELETE FROM game.closures WHERE table_id = %(table_id)s
+
+-- name: players
+SELECT id, coalesce(array_agg(DISTINCT currency) FILTER (WHERE currency IS NOT NULL), '{}') AS currencies
+FROM (
+    SELECT player_id, currency FROM game.seats WHERE lower(player_id) = lower(%(id)s)
+    UNION SELECT player_id, currency FROM game.sessions WHERE lower(player_id) = lower(%(id)s)
+    UNION SELECT subject, details ->> 'currency' FROM game.audit
+    WHERE lower(subject) = lower(%(id)s)
+      AND action IN ('issue_token', 'exclude', 'set_limits', 'request_deposit', 'request_withdrawal')
+) known (id, currency)
+GROUP BY id ORDER BY id LIMIT 50
+
+-- name: live_sessions
+SELECT id, currency, profile, started_at, expires_at FROM game.sessions
+WHERE player_id = %(player_id)s AND ended_at IS NULL AND expires_at > %(now)s
+  AND (%(cursor)s::text IS NULL
+       OR (started_at, id) < (SELECT started_at, id FROM game.sessions WHERE id = %(cursor)s))
+ORDER BY started_at DESC, id DESC LIMIT %(limit)s + 1
+
+-- name: lock_controls
+-- Two members of staff take turns, and the second sees what the first did.
+SELECT pg_advisory_xact_lock(hashtextextended('controls ' || %(player_id)s, 0))
+
+-- name: exclusion
+SELECT until FROM game.exclusions
+WHERE player_id = %(player_id)s AND (until IS NULL OR until > %(now)s)
 
 -- name: exclude
 INSERT INTO game.exclusions VALUES (%(player_id)s, %(until)s)
@@ -20,8 +102,24 @@ DELETE FROM game.exclusions WHERE player_id = %(player_id)s
 -- name: limited_currencies
 SELECT DISTINCT currency FROM game.limits WHERE player_id = %(player_id)s ORDER BY currency
 
+-- name: round_ids
+-- A round that owes a rollback is always due to be woken, and that column has an index. The
+-- order is by an expression so that the planner does not walk every round by id instead.
+SELECT id FROM game.rounds
+WHERE (%(id_prefix)s::text IS NULL OR (id >= %(id_prefix)s AND id < %(id_prefix)s || 'g'))
+  AND (NOT %(owes_rollback)s OR (operator_wake_at IS NOT NULL AND rollbacks_owed IS NOT NULL))
+  AND player_id = coalesce(%(player_id)s, player_id) AND currency = coalesce(%(currency)s, currency)
+  AND table_id = coalesce(%(table)s, table_id) AND status = coalesce(%(status)s, status)
+  AND (%(cursor)s::text IS NULL OR id < %(cursor)s)
+ORDER BY id || '' DESC LIMIT %(limit)s + 1
+
+-- name: round_being_voided
+SELECT step, EXISTS (SELECT FROM game.audit WHERE action = 'void' AND subject = %(id)s) AS is_noted
+FROM game.rounds WHERE id = %(id)s
+
 -- name: round_money
 SELECT r.id, player_id, currency, staked, coalesce(payout, 0) AS payout, rake, status, revision,
+       r.created_at, coalesce(wallet, 'upcard') AS wallet, transactions, rollbacks_owed, voiding,
        intent ->> 'purpose' AS purpose, coalesce((intent ->> 'cost')::bigint, 0) AS cost,
        o.round_id IS NOT NULL AS in_outbox, o.rejection
 FROM (
@@ -36,6 +134,11 @@ ORDER BY r.id
 -- The replica that was running one may have died.
 UPDATE game.reconciliations SET status = 'failed'
 WHERE status = 'running' AND updated_at < now() - interval '30 seconds'
+
+-- name: last_reconciliation
+SELECT findings FROM game.reconciliations
+WHERE status = 'done' OR json_array_length(findings -> 'differences') > 0
+ORDER BY id DESC LIMIT 1
 
 -- name: begin_reconciliation
 INSERT INTO game.reconciliations (status, findings) VALUES ('running', %(findings)s)

@@ -4,148 +4,258 @@ import heapq
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
-from functools import partial
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import TypeAlias
 
+import msgspec
 from psycopg.types.json import Json
 
 from upcard.moves import JsonObject
-from upcard_game.admin.context import SQL, Admin
-from upcard_game.admin.differences import compare
-from upcard_game.rounds.model import Status
+from upcard_game.admin import schemas
+from upcard_game.admin.differences import NO_MONEY, compare
+from upcard_game.clock import Clock
+from upcard_game.rounds.model import Status, first_id_at
+from upcard_game.wallets.interface import WalletName
 from upcard_service import logs
-from upcard_service.database import Row
+from upcard_service.auth import Role
+from upcard_service.client import ServiceClient
+from upcard_service.database import Database, Row, load_queries
 from upcard_service.errors import Code, Refusal
-from upcard_service.schemas import page
+from upcard_service.routing import Call, Routes
+from upcard_service.schemas import NumberedPageQuery, page, page_of
 
-MOST_DIFFERENCES = 1000
+_SQL = load_queries(__package__)
+_AUDITORS = (Role.OPERATOR, Role.FINANCE)
+_MOST_DIFFERENCES = 1000
+_MOST_OPEN_ROUNDS_LISTED = 1000
 _PAGE_ROUNDS = 2000
+_PAGE_FAULTS = 500
 _PAGE_SECONDS = 20
 _REPORT_EVERY_SECONDS = 1
+# Far longer than a round takes to be stored after its id is made.
+_OVERLAP = timedelta(minutes=10)
+_OPERATOR_NOTE = (
+    "Rounds in the operator's wallet were held against history and the calls that it acknowledged."
+    " This cannot see into the operator's books: check those against the feed."
+)
+_NO_LEDGER_NOTE = "Rounds of the bundled wallet, now gone, were held against history alone."
 _log = logging.getLogger(__name__)
 
-Source: TypeAlias = Callable[[JsonObject], JsonObject]
+
+class Scope(msgspec.Struct):
+    """Whatever began at `since` or later, and these older rounds. No `since` is everything."""
+
+    since: datetime | None = None
+    round_ids: list[str] = []
 
 
-@dataclass
-class Findings:
+class Findings(msgspec.Struct):
+    since: datetime | None = None
     rounds_checked: int = 0
     rounds_in_progress: int = 0
-    differences: list[JsonObject] = field(default_factory=list)
+    differences: list[JsonObject] = []
+    notes: list[str] = []
     stopped_early: bool = False
     error: str | None = None
+    unchecked: Scope = msgspec.field(default_factory=Scope)
+    """What a run that checks only what is new must cover after this one."""
 
 
-def start(admin: Admin) -> JsonObject:
-    admin.database.run(SQL["abandon_reconciliations"])
-    row = admin.database.one(SQL["begin_reconciliation"], {"findings": Json(asdict(Findings()))})
+@dataclass(frozen=True)
+class Books:
+    database: Database
+    ledger: ServiceClient | None
+    history: ServiceClient
+    clock: Clock
+
+
+routes = Routes[Books]()
+
+
+@routes.post(
+    "/v1/admin/reconciliations",
+    who=_AUDITORS,
+    body=schemas.NewReconciliationSchema,
+    reply=schemas.ReconciliationSchema,
+    status=202,
+    errors=(Code.BUSY,),
+)
+def start_reconciliation(books: Books, call: Call) -> JsonObject:
+    """Starts holding the wallet, the rounds and history against each other."""
+    database = books.database
+    database.run(_SQL["abandon_reconciliations"])
+    last = None if call.body["full"] else database.one(_SQL["last_reconciliation"])
+    scope = msgspec.convert(last["findings"], Findings).unchecked if last else Scope()
+    row = database.one(_SQL["begin_reconciliation"], {"findings": Json(Findings(scope.since))})
     if row is None:
         raise Refusal(Code.BUSY, "Another reconciliation is running. Send this again.")
-    run = partial(_Run(admin, row["id"]).run, logs.request_id.get())
-    threading.Thread(target=run, name="reconciliation", daemon=True).start()
-    return _flat(row)
+    run, request_id = _Run(books, row["id"], scope).run, logs.request_id.get()
+    threading.Thread(target=run, args=[request_id], name="reconciliation", daemon=True).start()
+    return _shown(row)
 
 
-def find(admin: Admin, query: JsonObject) -> list[JsonObject]:
-    admin.database.run(SQL["abandon_reconciliations"])
-    return [_flat(row) for row in admin.database.search(SQL["reconciliations"], query)]
+@routes.get(
+    "/v1/admin/reconciliations",
+    who=_AUDITORS,
+    query=NumberedPageQuery,
+    reply=page_of(schemas.ReconciliationSchema),
+)
+def list_reconciliations(books: Books, call: Call) -> JsonObject:
+    """Reconciliations, newest first."""
+    found = _find(books.database, {**call.query, "id": None})
+    return page(found, call.query["limit"], itemgetter("id"))
 
 
-def _flat(row: Row) -> JsonObject:
-    return {**row.pop("findings"), **row}
+@routes.get("/v1/admin/reconciliations/{id}", who=_AUDITORS, reply=schemas.ReconciliationSchema)
+def read_reconciliation(books: Books, call: Call) -> JsonObject:
+    """One reconciliation, and what it has found so far."""
+    found = _find(books.database, {"id": call.path["id"], "cursor": None, "limit": 1})
+    if not found:
+        raise Refusal(Code.NOT_FOUND, "There is no such reconciliation.")
+    return found[0]
+
+
+def _find(database: Database, query: JsonObject) -> list[JsonObject]:
+    database.run(_SQL["abandon_reconciliations"])
+    return [_shown(row) for row in database.search(_SQL["reconciliations"], query)]
+
+
+def _shown(row: Row) -> JsonObject:
+    findings = msgspec.structs.asdict(msgspec.convert(row.pop("findings"), Findings))
+    del findings["unchecked"]
+    return findings | row
 
 
 class _Run:
-    def __init__(self, admin: Admin, run_id: int) -> None:
-        self._admin = admin
+    def __init__(self, books: Books, run_id: int, scope: Scope) -> None:
+        self._database = books.database
         self._id = run_id
-        self._findings = Findings()
+        self._scope = scope
+        self._findings = Findings(scope.since)
+        self._next_since = books.clock() - _OVERLAP
+        self._open_round_ids: list[str] = []
         self._reported_at = time.monotonic()
-        self._sources: tuple[Source, ...] = (
-            self._read_game,
-            partial(admin.wallet.fetch, "/v1/audit/rounds", timeout_seconds=_PAGE_SECONDS),
-            partial(admin.history.fetch, "/v1/audit/rounds", timeout_seconds=_PAGE_SECONDS),
-        )
+        others = {"wallet": books.ledger, "history": books.history}
+        self._clients = {name: client for name, client in others.items() if client}
 
     def run(self, request_id: str | None) -> None:
         logs.begin_request(request_id)
         findings = self._findings
         try:
-            for difference in chain(self._ledger_faults(), self._round_differences()):
-                if len(findings.differences) == MOST_DIFFERENCES:
+            for difference in chain(self._faults(), self._round_differences()):
+                if len(findings.differences) == _MOST_DIFFERENCES:
                     findings.stopped_early = True
                     break
                 findings.differences.append(difference)
         except Exception as error:
             logs.event(_log, logging.ERROR, "reconciliation failed", error=error)
             findings.error = error.detail if isinstance(error, Refusal) else "See the game's log."
+        # A difference is found by every run until it is mended.
+        remaining = Scope(self._next_since, self._open_round_ids)
+        findings.unchecked = self._scope if findings.differences or findings.error else remaining
         # If even this cannot be saved, the run is soon taken to have been abandoned.
         with suppress(Refusal):
             self._report("failed" if findings.error else "done")
 
-    def _ledger_faults(self) -> Iterator[JsonObject]:
-        fetch = self._admin.wallet.fetch
-        for fault in self._walk(
-            partial(fetch, "/v1/audit/faults", timeout_seconds=_PAGE_SECONDS), 500
-        ):
-            yield {**fault, "round_id": None}
+    def _faults(self) -> Iterator[JsonObject]:
+        """The wallet checks its entries against each other, and history its hourly sums."""
+        query = {"from": self._scope.since and self._scope.since.isoformat(), "limit": _PAGE_FAULTS}
+        for service in self._clients:
+            yield from (
+                {**fault, "round_id": None} for fault in self._walk(service, "faults", query)
+            )
 
     def _round_differences(self) -> Iterator[JsonObject]:
-        walks = [self._tagged(place, source) for place, source in enumerate(self._sources)]
+        first_id = self._scope.since and first_id_at(self._scope.since)
+        for round_id in self._scope.round_ids:
+            if first_id and round_id < first_id:
+                self._count(self._only("game", round_id))
+                yield from self._look_again(round_id)
+        walks = [self._tagged(service, first_id) for service in ("game", *self._clients)]
         for round_id, group in groupby(heapq.merge(*walks), key=itemgetter(0)):
-            rows = {place: row for _, place, row in group}
-            game = rows.get(0)
-            if game is not None:
-                self._findings.rounds_checked += 1
-                is_final = game["status"] in (Status.SETTLED, Status.VOID)
-                self._findings.rounds_in_progress += not is_final or game["in_outbox"]
+            rows = {service: row for _, service, row in group}
+            self._count(rows.get("game"))
             # The pages were read at different moments, so a difference may only be progress.
-            if compare(game, rows.get(1), rows.get(2)):
+            if self._compare(rows):
                 yield from self._look_again(round_id)
 
     def _look_again(self, round_id: str) -> Iterator[JsonObject]:
         """Trusts the other two services' answers only if the round stood still around them."""
-        read_game, read_wallet, read_history = (
-            partial(_only, source, round_id) for source in self._sources
-        )
-        game, wallet, history = read_game(), read_wallet(), read_history()
-        if read_game() == game:
-            owner = game or wallet or history or {}
-            for kind, detail in compare(game, wallet, history):
+        read = {service: self._only(service, round_id) for service in ("game", *self._clients)}
+        rows = {service: row for service, row in read.items() if row}
+        if self._only("game", round_id) == read["game"]:
+            owner = next(iter(rows.values()), {})
+            for kind, detail in self._compare(rows):
                 who = {name: owner.get(name) for name in ("player_id", "currency")}
                 yield {"kind": kind, "round_id": round_id, **who, "detail": detail}
-        self._keep_alive()
+        elif read["game"]:
+            self._next_since = min(self._next_since, read["game"]["created_at"])
 
-    def _tagged(self, place: int, source: Source) -> Iterator[tuple[str, int, Row]]:
-        return ((row["id"], place, row) for row in self._walk(source, _PAGE_ROUNDS))
+    def _compare(self, rows: dict[str, Row]) -> list[tuple[str, str]]:
+        ledger = rows.get("wallet", NO_MONEY) if "wallet" in self._clients else None
+        return compare(rows.get("game"), ledger, rows.get("history"))
 
-    def _walk(self, source: Source, limit: int) -> Iterator[Row]:
-        cursor = None
+    def _count(self, round: Row | None) -> None:
+        if round is None:
+            return
+        findings = self._findings
+        findings.rounds_checked += 1
+        if round["wallet"] == WalletName.OPERATOR or "wallet" not in self._clients:
+            note = _OPERATOR_NOTE if round["wallet"] == WalletName.OPERATOR else _NO_LEDGER_NOTE
+            findings.notes += [note] * (note not in findings.notes)
+        if round["status"] in (Status.SETTLED, Status.VOID) and not round["in_outbox"]:
+            return
+        findings.rounds_in_progress += 1
+        # One that has ended is booked in an hour that is past, which must be summed again too.
+        is_open = round["status"] in (Status.OPEN, Status.PENDING)
+        if is_open and len(self._open_round_ids) < _MOST_OPEN_ROUNDS_LISTED:
+            self._open_round_ids.append(round["id"])
+        else:
+            self._next_since = min(self._next_since, round["created_at"])
+
+    def _tagged(self, service: str, first_id: str | None) -> Iterator[tuple[str, str, Row]]:
+        query = {"cursor": first_id, "limit": _PAGE_ROUNDS, "id": None}
+        return ((row["id"], service, row) for row in self._walk(service, "rounds", query))
+
+    def _only(self, service: str, round_id: str) -> Row | None:
+        query = {"cursor": None, "limit": 1, "id": round_id}
+        return next(self._walk(service, "rounds", query), None)
+
+    def _walk(self, service: str, what: str, query: JsonObject) -> Iterator[Row]:
         while True:
-            found = source({"cursor": cursor, "limit": limit, "id": None})
+            began = time.monotonic()
+            try:
+                found = self._page(service, what, query)
+            except Refusal as refusal:
+                # Whichever of the deadlines on the way ended it, they all fall at about this time.
+                if time.monotonic() - began < 0.9 * _PAGE_SECONDS:
+                    raise
+                slow = f"Timed out: one page of the {service} service's {what}"
+                raise Refusal(refusal.code, f"{slow} took over {_PAGE_SECONDS} s.") from refusal
+            if time.monotonic() - self._reported_at > _REPORT_EVERY_SECONDS:
+                self._report("running")
             yield from found["items"]
-            self._keep_alive()
-            if (cursor := found["next"]) is None:
+            if found["next"] is None:
                 return
+            query = {**query, "cursor": found["next"]}
 
-    def _read_game(self, query: JsonObject) -> JsonObject:
-        rows = self._admin.database.search(SQL["round_money"], query)
-        return page(rows, query["limit"], itemgetter("id"))
-
-    def _keep_alive(self) -> None:
-        if time.monotonic() - self._reported_at > _REPORT_EVERY_SECONDS:
-            self._report("running")
+    def _page(self, service: str, what: str, query: JsonObject) -> JsonObject:
+        if service == "game":
+            rows = self._database.search(_SQL["round_money"], query)
+            return page(rows, query["limit"], itemgetter("id"))
+        client = self._clients[service]
+        reply = client.send("GET", f"/v1/audit/{what}", query=query, timeout_seconds=_PAGE_SECONDS)
+        body = reply.json()
+        if reply.status != 200 or not body:
+            detail = f"The {service} service answered {reply.status}. {body.get('detail', '')}"
+            raise Refusal(client.unavailable, detail.strip())
+        return body
 
     def _report(self, status: str) -> None:
-        change = {"id": self._id, "status": status, "findings": Json(asdict(self._findings))}
-        self._admin.database.run(SQL["update_reconciliation"], change)
+        change = {"id": self._id, "status": status, "findings": Json(self._findings)}
+        self._database.run(_SQL["update_reconciliation"], change)
         self._reported_at = time.monotonic()
-
-
-def _only(source: Source, round_id: str) -> Row | None:
-    return next(iter(source({"id": round_id, "cursor": None, "limit": 1})["items"]), None)

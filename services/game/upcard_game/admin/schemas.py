@@ -4,17 +4,30 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
-from upcard.fields import Choice, Flag, Text
+from upcard.fields import Choice, Flag, Text, Whole
 from upcard.moves import JsonObject
 from upcard_game.players.protection import KINDS
 from upcard_game.players.schemas import PlayerSchema
 from upcard_game.rounds.schemas import RoundSchema, RoundsQuery
+from upcard_game.wallets.interface import WalletName
+from upcard_service.auth import Role
 from upcard_service.schemas import Amount, Currency, Instant, Name, NumberedPageQuery
+
+KEY_ROLES = (Role.OPERATOR, Role.ANALYST, Role.SITE, Role.FEED, Role.SUPPORT, Role.FINANCE)
+
+
+def _about(description: str) -> dict[str, object]:
+    return {"description": description}
+
+
+def _expected(schema: type[Schema]) -> fields.Nested:
+    about = _about("What the caller last read. If that has changed, nothing is done.")
+    return fields.Nested(schema, load_default=None, metadata=about)
 
 
 class ReasonSchema(Schema):
     reason = Text(1, 500, required=True)
-    by = Text(1, 100, load_default=None, metadata={"description": "Who is acting, by name."})
+    by = Text(1, 100, load_default=None, metadata=_about("Who is acting. A named key ignores it."))
 
     @validates_schema
     def _says_something(self, data: JsonObject, **_: Any) -> None:
@@ -22,15 +35,33 @@ class ReasonSchema(Schema):
             raise ValidationError("must not be blank", "reason")
 
 
+class ExpectedExclusionSchema(Schema):
+    excluded = Flag(required=True)
+    until = Instant(load_default=None)
+
+
 class ExclusionSchema(ReasonSchema):
     excluded = Flag(load_default=True)
     until = Instant(load_default=None)
+    expected = _expected(ExpectedExclusionSchema)
+
+
+class ExpectedLimitSchema(Schema):
+    amount = Amount(allow_none=True)
+    next_amount = Amount(allow_none=True)
+    next_at = Instant(allow_none=True)
+
+
+class ExpectedLimitsSchema(Schema):
+    daily_stake = fields.Nested(ExpectedLimitSchema)
+    daily_loss = fields.Nested(ExpectedLimitSchema)
 
 
 class LimitsSchema(ReasonSchema):
     currency = Currency(required=True)
-    daily_stake = Amount(allow_none=True, metadata={"description": "Null lifts the limit."})
-    daily_loss = Amount(allow_none=True, metadata={"description": "Null lifts the limit."})
+    daily_stake = Amount(allow_none=True, metadata=_about("Null lifts the limit."))
+    daily_loss = Amount(allow_none=True, metadata=_about("Null lifts the limit."))
+    expected = _expected(ExpectedLimitsSchema)
 
     @validates_schema
     def _names_a_limit(self, data: JsonObject, **_: Any) -> None:
@@ -38,10 +69,27 @@ class LimitsSchema(ReasonSchema):
             raise ValidationError("give daily_stake, daily_loss or both")
 
 
-class CashSchema(ReasonSchema, PlayerSchema):
+class ExpectedRoundSchema(Schema):
+    step = Whole(0, 2**31 - 1, required=True)
+
+
+class VoidSchema(ReasonSchema):
+    expected = _expected(ExpectedRoundSchema)
+
+
+class CashRequestSchema(PlayerSchema):
     id = Name(required=True)
     kind = Choice("deposit", "withdrawal", required=True)
     amount = Amount(1, required=True)
+
+
+class CashSchema(ReasonSchema, CashRequestSchema):
+    pass
+
+
+class ReceiptSchema(Schema):
+    id = fields.String(required=True)
+    balance = fields.Integer(required=True, metadata=_about("As the first request left it."))
 
 
 class ClosuresSchema(Schema):
@@ -65,20 +113,73 @@ class StandingSchema(Schema):
     limits = fields.List(fields.Nested(LimitSchema), required=True)
 
 
+class PlayersQuery(Schema):
+    id = Name(required=True)
+
+
+class KnownPlayerSchema(Schema):
+    id = fields.String(required=True)
+    currencies = fields.List(fields.String(), required=True)
+
+
+class LiveSessionSchema(Schema):
+    id = fields.String(required=True)
+    currency = fields.String(required=True)
+    profile = fields.String(required=True)
+    started_at = fields.DateTime(required=True)
+    expires_at = fields.DateTime(required=True)
+
+
 class KeyHolderSchema(Schema):
-    role = Choice("operator", "analyst", required=True)
-    fingerprint = fields.String(required=True)
+    role = Choice(*KEY_ROLES, required=True)
+    fingerprint = fields.String(required=True, metadata=_about("Of a named key, its name."))
+    named = fields.Boolean(required=True)
+    has_ledger = fields.Boolean(required=True)
+    operator_currencies = fields.List(fields.String(), required=True)
+
+
+class NewKeySchema(ReasonSchema):
+    name = Name(required=True)
+    role = Choice(*KEY_ROLES, required=True)
+
+
+class RevocationSchema(ReasonSchema):
+    reason = Text(1, 500, load_default="None given")
+
+
+class KeySchema(Schema):
+    id = fields.Integer(required=True)
+    name = fields.String(required=True)
+    role = Choice(*KEY_ROLES, required=True)
+    created_at = fields.DateTime(required=True)
+    last_used_at = fields.DateTime(required=True, allow_none=True, metadata=_about("To a minute."))
+    revoked_at = fields.DateTime(required=True, allow_none=True)
+
+
+class CreatedKeySchema(KeySchema):
+    key = fields.String(required=True)
 
 
 class AnyRoundsQuery(RoundsQuery):
     player_id = Name(load_default=None)
     currency = Currency(load_default=None)
+    id_prefix = fields.String(
+        load_default=None,
+        validate=validate.Regexp(r"^[0-9a-f]{8,32}$(?!\n)", error="must be 8 to 32 hex digits"),
+    )
+    owes_rollback = fields.Boolean(load_default=False)
 
 
 class OwnedRoundSchema(RoundSchema):
     player_id = fields.String(required=True)
     moved_at = fields.DateTime(required=True)
     deadline_at = fields.DateTime(required=True, allow_none=True)
+    session_id = fields.String(required=True, allow_none=True)
+    wallet = Choice(*WalletName, required=True)
+    voiding = fields.Boolean(required=True, metadata=_about("It is void, or is bound to be."))
+    rollbacks_owed = fields.Integer(
+        required=True, metadata=_about("The amount that the operator's wallet has yet to return.")
+    )
 
 
 class AuditQuery(NumberedPageQuery):
@@ -88,14 +189,17 @@ class AuditQuery(NumberedPageQuery):
 class AuditEntrySchema(Schema):
     id = fields.Integer(required=True)
     at = fields.DateTime(required=True)
-    actor = fields.String(
-        required=True, metadata={"description": "The key's role and fingerprint."}
-    )
+    actor = fields.String(required=True, metadata=_about("A key's role, and its name or digest."))
     by = fields.String(required=True, allow_none=True)
     action = fields.String(required=True)
     subject = fields.String(required=True)
     reason = fields.String(required=True)
     details = fields.Dict(required=True)
+    outcome = fields.String(
+        required=True,
+        allow_none=True,
+        metadata=_about("Of a deposit or withdrawal: `accepted`, `unknown` or a refusal's code."),
+    )
 
 
 class DifferenceSchema(Schema):
@@ -106,11 +210,17 @@ class DifferenceSchema(Schema):
     detail = fields.String(required=True)
 
 
+class NewReconciliationSchema(Schema):
+    full = Flag(load_default=True, metadata=_about("False checks only what is new or unfinished."))
+
+
 class ReconciliationSchema(Schema):
     id = fields.Integer(required=True)
     status = fields.String(required=True, validate=validate.OneOf(["running", "done", "failed"]))
     started_at = fields.DateTime(required=True)
     updated_at = fields.DateTime(required=True)
+    since = fields.DateTime(required=True, allow_none=True, metadata=_about("Null in a full run."))
+    notes = fields.List(fields.String(), required=True, metadata=_about("What it could not see."))
     rounds_checked = fields.Integer(required=True)
     rounds_in_progress = fields.Integer(required=True)
     differences = fields.List(fields.Nested(DifferenceSchema), required=True)
