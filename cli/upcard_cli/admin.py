@@ -1,6 +1,8 @@
 """`upcard admin`: the operators' routes."""
 
+import json
 import secrets
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeAlias
@@ -16,6 +18,13 @@ from upcard_service.client import path_of
 app = typer.Typer(
     help="Operate a running platform. Amounts are in minor units.", no_args_is_help=True
 )
+keys = typer.Typer(help="Named keys, each with a role.", no_args_is_help=True)
+sessions = typer.Typer(help="Players' sessions.", no_args_is_help=True)
+app.add_typer(keys, name="keys")
+app.add_typer(sessions, name="sessions")
+
+_FEED_PAGE_ROUNDS = 500
+_FEED_REST_SECONDS = 1
 
 Reason: TypeAlias = Annotated[str, typer.Option(help="Why, for the audit trail.")]
 By: TypeAlias = Annotated[
@@ -133,17 +142,25 @@ def void(round_id: str, reason: Reason, by: By = None, data_dir: DataDirOption =
 def player(player: str, data_dir: DataDirOption = None) -> None:
     """Show a player's balances, exclusion and limits."""
     platform, path = remote.find("operator", data_dir), path_of("v1", "admin", "players", player)
-    balances = platform.call("GET", f"{path}/balances")["items"]
+    has_ledger = platform.call("GET", "/v1/admin/me").get("has_ledger", True)
+    balances = platform.call("GET", f"{path}/balances")["items"] if has_ledger else []
     output.print_json({**platform.call("GET", path), "balances": balances})
 
 
 @app.command()
 def statement(
-    player: str, limit: Count = 50, as_json: JsonOption = False, data_dir: DataDirOption = None
+    player: str,
+    currency: str | None = None,
+    since: Annotated[str | None, typer.Option("--from", help="A date or time, inclusive.")] = None,
+    until: Annotated[str | None, typer.Option("--to", help="A date or time, exclusive.")] = None,
+    limit: Count = 50,
+    as_json: JsonOption = False,
+    data_dir: DataDirOption = None,
 ) -> None:
     """List a player's ledger entries, newest first."""
+    query = {"currency": currency and currency.upper(), "from": since, "to": until, "limit": limit}
     columns = ("created_at", "kind", "currency", "amount", "balance", "round_id")
-    _list(data_dir, ("players", player, "entries"), {"limit": limit}, None if as_json else columns)
+    _list(data_dir, ("players", player, "entries"), query, None if as_json else columns)
 
 
 @app.command()
@@ -161,10 +178,110 @@ def rounds(
 
 
 @app.command()
-def audit(limit: Count = 50, as_json: JsonOption = False, data_dir: DataDirOption = None) -> None:
+def audit(
+    subject: Annotated[str | None, typer.Option(help="A player, round, table or key.")] = None,
+    limit: Count = 50,
+    as_json: JsonOption = False,
+    data_dir: DataDirOption = None,
+) -> None:
     """List who did what, when and why, newest first."""
-    columns = ("at", "actor", "by", "action", "subject", "reason", "details")
-    _list(data_dir, ("audit",), {"limit": limit}, None if as_json else columns)
+    columns = ("at", "actor", "by", "action", "outcome", "subject", "reason", "details")
+    _list(data_dir, ("audit",), {"subject": subject, "limit": limit}, None if as_json else columns)
+
+
+@app.command()
+def feed(
+    follow: Annotated[bool, typer.Option("--follow", help="Keep waiting for more.")] = False,
+    after: Annotated[str | None, typer.Option(metavar="CURSOR", show_default="the oldest")] = None,
+    cursor_file: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="Resume from this file, and keep it current."),
+    ] = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """Print finished rounds as JSON lines, in the order that history received them."""
+    platform = remote.find("operator", data_dir)
+    if after is None and cursor_file and cursor_file.exists():
+        after = cursor_file.read_text(encoding="ascii", errors="replace").strip() or None
+    try:
+        while True:
+            query = {"after": after, "limit": _FEED_PAGE_ROUNDS}
+            found = platform.call("GET", "/v1/admin/feed", query=query)
+            for item in found["items"]:
+                typer.echo(json.dumps(item))
+            if cursor_file and found["next"] != after:
+                _replace_text(cursor_file, found["next"])
+            after = found["next"]
+            if not found["items"]:
+                if not follow:
+                    return
+                time.sleep(_FEED_REST_SECONDS)
+    finally:
+        if after and not cursor_file:
+            typer.echo(f"To go on from here: --after {after}", err=True)
+
+
+@keys.command("create")
+def create_key(
+    name: str,
+    role: Annotated[str, typer.Option(help="site, feed, support, finance, analyst or operator.")],
+    reason: Reason,
+    by: By = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """Make a named key. It is shown only this once."""
+    _Act(data_dir, reason, by).send("POST", ("keys",), {"name": name, "role": role})
+
+
+@keys.command("list")
+def list_keys(
+    limit: Count = 500, as_json: JsonOption = False, data_dir: DataDirOption = None
+) -> None:
+    """List the named keys, with their last use."""
+    columns = ("id", "name", "role", "created_at", "last_used_at", "revoked_at")
+    _list(data_dir, ("keys",), {"limit": limit}, None if as_json else columns)
+
+
+@keys.command("revoke")
+def revoke_key(
+    key_id: int, reason: Reason = "None given", by: By = None, data_dir: DataDirOption = None
+) -> None:
+    """Revoke a named key, on every replica within 2 s."""
+    _Act(data_dir, reason, by).send("DELETE", ("keys", str(key_id)))
+
+
+@sessions.command("start")
+def start_session(
+    player: str,
+    currency: Currency = "CHIP",
+    session: Annotated[str | None, typer.Option(help="Your own text, for your wallet.")] = None,
+    table: str | None = None,
+    profile: str | None = None,
+    lobby_url: str | None = None,
+    seconds: Annotated[int | None, typer.Option(show_default="12 hours")] = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """Sign a player in, and print the address that opens the client as that player."""
+    given = dict(
+        session=session, table=table, profile=profile, lobby_url=lobby_url, seconds=seconds
+    )
+    body = {name: value for name, value in given.items() if value is not None}
+    body |= {"player_id": player, "currency": currency.upper()}
+    output.print_json(remote.find("operator", data_dir).call("POST", "/v1/admin/sessions", body))
+
+
+@sessions.command("end")
+def end_sessions(
+    session_id: Annotated[str | None, typer.Argument(show_default=False)] = None,
+    player: Annotated[str | None, typer.Option(help="End all of this player's.")] = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """End a session, or all of a player's, on every replica within 2 s."""
+    if bool(session_id) == bool(player):
+        raise BadInput("Name one session, or give --player.")
+    which = ("players", player, "sessions") if player else ("sessions", str(session_id))
+    platform = remote.find("operator", data_dir)
+    output.print_json(platform.call("DELETE", path_of("v1", "admin", *which)))
 
 
 @dataclass(frozen=True)
@@ -176,7 +293,9 @@ class _Act:
     def send(self, method: str, path: tuple[str, ...], body: JsonObject | None = None) -> None:
         explained = {**(body or {}), "reason": self.reason, "by": self.by}
         platform = remote.find("operator", self.data_dir)
-        output.print_json(platform.call(method, path_of("v1", "admin", *path), explained))
+        # Each control but making a key has the same effect when it is sent twice.
+        route, repeatable = path_of("v1", "admin", *path), path != ("keys",)
+        output.print_json(platform.call(method, route, explained, repeatable=repeatable))
 
     def move_cash(
         self, kind: str, player_id: str, amount: int, currency: str, cash_id: str | None
@@ -198,9 +317,19 @@ def _list(
     if columns is None:
         output.print_json(found)
     elif found["items"]:
-        output.print_rows(found["items"], columns)
+        output.print_rows([dict.fromkeys(columns) | item for item in found["items"]], columns)
     else:
         typer.echo("None found.")
+
+
+def _replace_text(path: Path, text: str) -> None:
+    """A crash leaves the old text or the new."""
+    draft = path.with_name(f"{path.name}.new")
+    try:
+        draft.write_text(text, encoding="ascii")
+        draft.replace(path)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}") from None
 
 
 def _scope(table: str | None, all_play: bool) -> tuple[str, ...]:

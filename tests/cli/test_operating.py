@@ -2,9 +2,11 @@
 
 import json
 import secrets
+import subprocess
 
 import psycopg
 
+from tests.support.cluster import clean_environment
 from tests.support.http import Player
 from tests.support.platform import upcard
 from tests.support.rig import ELEVEN_WINS
@@ -72,6 +74,37 @@ def test_an_operator_funds_limits_excludes_and_voids(platform):
     assert "line\\x1b[2Jone" in admin("audit")
 
 
+def test_named_keys_start_a_session_and_read_the_feed_from_where_it_left_off(platform, tmp_path):
+    def key(role):
+        made = platform.upcard("admin", "keys", "create", role, "--role", role, "--reason", "r")
+        return json.loads(made.stdout)
+
+    def admin(key, *arguments):
+        return upcard(
+            "admin", *arguments, env={"UPCARD_URL": platform.url, "UPCARD_KEY": key["key"]}
+        )
+
+    site, reader, name = key("site"), key("feed"), platform.player().id
+    session = json.loads(admin(site, "sessions", "start", name).stdout)
+    player, feed = Player(platform.url, session["token"], name), ("feed", "--cursor-file")
+    assert admin(reader, *feed, tmp_path / "cursor").returncode == 0
+    round_id = player.play_one()["id"]
+    with subprocess.Popen(
+        [*platform.command, "admin", *feed, tmp_path / "cursor", "--follow"],
+        env={**clean_environment(), "UPCARD_URL": platform.url, "UPCARD_KEY": reader["key"]},
+        stdout=subprocess.PIPE,
+    ) as following:
+        try:
+            item = next(it for it in map(json.loads, following.stdout) if it["id"] == round_id)
+            assert item["session_id"] == session["id"]
+            assert platform.upcard("admin", "keys", "revoke", reader["id"]).returncode == 0
+            assert following.wait(60) == 2
+        finally:
+            following.kill()
+    assert round_id not in platform.upcard("admin", *feed, tmp_path / "cursor").stdout
+    assert json.loads(admin(site, "sessions", "end", "--player", name).stdout) == {"ended": 1}
+
+
 def test_a_refusal_and_a_missing_platform_are_one_plain_line(platform, tmp_path):
     refused = platform.upcard("admin", "close", "nowhere", "--reason", "x")
     assert (refused.returncode, refused.stderr) == (
@@ -107,4 +140,5 @@ def test_reconcile_exits_1_on_a_difference_and_0_without(platform):
     (difference,) = json.loads(found.stdout)["differences"]
     assert (found.returncode, difference["kind"]) == (1, "altered_balance")
     assert difference["player_id"] == player.id
-    assert platform.upcard("reconcile").returncode == 0
+    assert platform.upcard("reconcile", "--full").returncode == 0
+    assert "Checked only what is new since" in platform.upcard("reconcile", "--new").stdout

@@ -1,9 +1,14 @@
 """Faults planted behind the services' backs, each of which must be named."""
 
+import time
+
 import pytest
 
+from tests.support.http import eventually
+from tests.support.operator import running_site
 from tests.support.rig import EIGHTS, TWENTY_WINS
 from upcard_game.admin import reconciliation, seeds
+from upcard_service.errors import Code, Refusal
 
 PAY_AGAIN = (
     "SELECT wallet.transact('service', 'x', '{player}', 'CHIP', '{kind}', 2000, 0, '{round}')"
@@ -19,6 +24,7 @@ PLANTED = {
     "missing_history": "DELETE FROM history.rounds WHERE id = '{round}'",
     "history_differs": "UPDATE history.rounds SET payout = 1 WHERE id = '{round}'",
     "unknown_round": "DELETE FROM game.rounds WHERE id = '{round}'",
+    "wrong_totals": "UPDATE history.hours SET payout = payout + 1",
     "wrong_account": "UPDATE game.rounds SET player_id = 'other' WHERE id = '{round}'",
 }
 
@@ -50,6 +56,98 @@ def test_a_service_that_is_down_fails_the_run_rather_than_passing_it(rig):
     rig.history.is_down = True
     with pytest.raises(AssertionError, match="history service did not answer"):
         rig.reconcile()
+
+
+def run(rig, **body):
+    path = (
+        f"/v1/admin/reconciliations/{rig.operator.post('/v1/admin/reconciliations', body).ok['id']}"
+    )
+    return eventually(lambda: (found := rig.operator.get(path).ok)["status"] != "running" and found)
+
+
+def kinds(run):
+    return {difference["kind"] for difference in run["differences"]}
+
+
+def test_a_slow_page_is_reported_as_a_timeout_and_a_refusal_as_an_answer(rig, monkeypatch):
+    def hang():
+        time.sleep(0.5)
+        raise Refusal(Code.WALLET_UNAVAILABLE)
+
+    rig.wallet.faults = [503]
+    assert run(rig)["error"] == "The wallet service answered 503."
+    monkeypatch.setattr(reconciliation, "_PAGE_SECONDS", 0.5)
+    rig.wallet.faults = [hang]
+    assert run(rig)["error"].startswith("Timed out: one page of the wallet service's faults")
+
+
+@pytest.mark.parametrize("most_listed", [1000, 0])
+def test_a_run_may_check_only_what_is_new_or_was_unfinished(rig, monkeypatch, most_listed):
+    monkeypatch.setattr(reconciliation, "_MOST_OPEN_ROUNDS_LISTED", most_listed)
+    player = rig.player()
+    rig.wait(hours=-3)
+    old = player.play_one(deck=TWENTY_WINS)
+    left_open = player.start("strip", deck=TWENTY_WINS).ok
+    rig.deliver()
+    rig.wait(hours=3)
+    assert [run(rig, full=False)["rounds_checked"] for _ in range(2)] == [2, 1]
+
+    for round in (old, player.quit(left_open).ok, new := player.play_one(deck=TWENTY_WINS)):
+        rig.sql(PLANTED["missing_payout"].format(round=round["id"]))
+    for _ in range(2):
+        found = run(rig, full=False)["differences"]
+        assert [each["round_id"] for each in found] == [left_open["id"], new["id"]]
+    # A request that states nothing checks everything, and what it finds is not then forgotten.
+    assert len(rig.reconcile()) == len(run(rig, full=False)["differences"]) == 3
+
+
+def test_a_record_that_reaches_history_late_has_its_hour_summed_again(rig):
+    rig.wait(hours=-3)
+    rig.player().play_one(deck=TWENTY_WINS)
+    rig.wait(hours=3)
+    assert run(rig)["rounds_in_progress"] == 1
+    rig.deliver()
+    rig.sql(PLANTED["wrong_totals"])
+    assert kinds(run(rig, full=False)) == {"wrong_totals"}
+
+
+IN_THE_OPERATORS_WALLET = {
+    "wrong_wallet": PLANTED["extra_stake"],
+    "missing_rollback": "UPDATE game.rounds SET rollbacks_owed = transactions WHERE id = '{round}'",
+    "history_differs": "UPDATE history.rounds SET wallet = 'upcard'",
+    "missing_payout": "UPDATE game.rounds SET payout = payout + 1 WHERE id = '{round}'",
+    "wrong_closing": "UPDATE history.rounds SET transactions = transactions::jsonb - -1",
+    "missing_stake": "UPDATE game.rounds SET transactions = '[]' WHERE id = '{round}'",
+}
+EUROS = """
+currencies.EUR = { decimals = 2, wallet = "operator" }
+tables.toy = { stakes.EUR = { min = 0, max = 1000 }, allow_player_edge = true }
+"""
+
+
+def test_the_operators_rounds_are_held_against_their_calls_with_or_without_a_ledger(rig):
+    with running_site() as site:
+        variables = {name.removeprefix("UPCARD_"): value for name, value in site.env.items()}
+        rig.deploy(EUROS, **variables)
+        site.wallet.open_account("ann", "EUR", 1000)
+        in_chips, player = rig.player(), rig.player(0, "EUR", "ann")
+        in_chips.play_one()
+        round_id = player.act(player.start("toy", 100).ok, "stop").ok["id"]
+        voided = player.act(player.start("toy", 100).ok, "buy").ok
+        assert rig.operator.post(f"/v1/admin/rounds/{voided['id']}/void", {"reason": "r"}).ok
+        assert rig.reconcile() == []
+        rig.recover()
+        assert player.start("toy", 100).ok
+    rig.deliver()
+    rig.deploy(EUROS, **variables, WALLET_URL="")
+    alone = run(rig)
+    assert (alone["rounds_checked"], alone["differences"], len(alone["notes"])) == (4, [], 2)
+
+    rig.deploy(EUROS, **variables)
+    for kind, fault in IN_THE_OPERATORS_WALLET.items():
+        assert kind not in kinds(run(rig))
+        rig.sql(fault.format(round=round_id, player=in_chips.id))
+        assert kind in kinds(run(rig))
 
 
 def test_after_a_restore_no_seed_from_the_backup_deals_a_new_round(rig):
