@@ -1,6 +1,5 @@
-"""The commands that check a file or the books."""
+"""The commands that check a file."""
 
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
@@ -10,17 +9,13 @@ import typer
 from upcard import proof
 from upcard.discovery import discover
 from upcard.errors import BadInput, PluginFault
-from upcard.moves import JsonObject
 from upcard.returns import why_shut
 from upcard.tables import StakeLimits, Table
 from upcard.text import decode
-from upcard_cli import options, output, remote
-from upcard_cli.options import DataDirOption, JsonOption
+from upcard_cli import options, output
 from upcard_service.settings import read_file
 
 _MAX_PROOF_BYTES = 256 * 1024 * 1024
-_POLL_SECONDS = 0.2
-_WAIT_FOR_OTHER_RUN_SECONDS = 3600
 
 config_app = typer.Typer(help="Work with tables files.", no_args_is_help=True)
 
@@ -90,46 +85,3 @@ def verify(
     typer.echo(f"Compare the commitment with the one shown before the deal: {claimed.commitment}")
     if claimed.forced_deck is not None:
         typer.echo("This deal was forced: its first cards did not come from the seed.")
-
-
-def reconcile(data_dir: DataDirOption = None, as_json: JsonOption = False) -> None:
-    """Hold the wallet, the rounds and history against each other. Exits 1 on any difference."""
-    platform = remote.find("operator", data_dir)
-    run = _start_reconciling(platform)
-    while run["status"] == "running":
-        time.sleep(_POLL_SECONDS)
-        run = platform.call("GET", f"/v1/admin/reconciliations/{run['id']}")
-    differences = run["differences"]
-    if run["status"] == "failed" and not differences:
-        raise BadInput(f"The reconciliation did not finish. {run['error'] or ''}".strip())
-    if as_json:
-        output.print_json({"clean": not differences, **run})
-    else:
-        output.print_rows(differences, ("kind", "round_id", "player_id", "currency", "detail"))
-        typer.echo(summary(run))
-    raise typer.Exit(1 if differences else 0)
-
-
-def summary(run: JsonObject) -> str:
-    found = _counted(len(run["differences"]), "difference")
-    if not run["differences"]:
-        found = "No differences"
-    elif run["stopped_early"]:
-        found = f"Over {found}"
-    rounds = _counted(run["rounds_checked"], "round")
-    return f"{found} in {rounds} ({run['rounds_in_progress']:,} still in progress)."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def _start_reconciling(platform: remote.Remote) -> JsonObject:
-    give_up_at = time.monotonic() + _WAIT_FOR_OTHER_RUN_SECONDS
-    while True:
-        try:
-            return platform.call("POST", "/v1/admin/reconciliations")
-        except remote.Refused as refused:
-            if refused.code != "busy" or time.monotonic() > give_up_at:
-                raise
-            typer.echo("Waiting for another reconciliation to finish...", err=True)

@@ -1,0 +1,65 @@
+"""`upcard reconcile`: has the game service check the books, and waits for what it finds."""
+
+import time
+from typing import Annotated
+
+import typer
+
+from upcard.errors import BadInput
+from upcard.moves import JsonObject
+from upcard_cli import output, remote
+from upcard_cli.options import DataDirOption, JsonOption
+
+_POLL_SECONDS = 0.2
+_WAIT_FOR_OTHER_RUN_SECONDS = 3600
+
+
+def reconcile(
+    full: Annotated[
+        bool, typer.Option("--full/--new", help="Everything, or what is new since the last run.")
+    ] = True,
+    data_dir: DataDirOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Hold the wallet, the rounds and history against each other. Exits 1 on any difference."""
+    platform = remote.find("operator", data_dir)
+    run = _start(platform, full)
+    while run["status"] == "running":
+        time.sleep(_POLL_SECONDS)
+        run = platform.call("GET", f"/v1/admin/reconciliations/{run['id']}")
+    differences = run["differences"]
+    if run["status"] == "failed" and not differences:
+        raise BadInput(f"The reconciliation did not finish. {run['error'] or ''}".strip())
+    if as_json:
+        output.print_json({"clean": not differences, **run})
+    else:
+        output.print_rows(differences, ("kind", "round_id", "player_id", "currency", "detail"))
+        typer.echo(summary(run))
+    raise typer.Exit(1 if differences else 0)
+
+
+def summary(run: JsonObject) -> str:
+    found = output.counted(len(run["differences"]), "difference")
+    if not run["differences"]:
+        found = "No differences"
+    elif run["stopped_early"]:
+        found = f"Over {found}"
+    rounds = output.counted(run["rounds_checked"], "round")
+    lines = [f"{found} in {rounds} ({run['rounds_in_progress']:,} still in progress)."]
+    if run.get("since"):
+        lines.append(f"Checked only what is new since {run['since']}, or was unfinished.")
+    if run.get("error"):
+        lines.append(f"It did not finish. {run['error']}")
+    return "\n".join([*lines, *run.get("notes", [])])
+
+
+def _start(platform: remote.Remote, full: bool) -> JsonObject:
+    give_up_at = time.monotonic() + _WAIT_FOR_OTHER_RUN_SECONDS
+    while True:
+        try:
+            path = "/v1/admin/reconciliations"
+            return platform.call("POST", path, {"full": full}, repeatable=True)
+        except remote.Refused as refused:
+            if refused.code != "busy" or time.monotonic() > give_up_at:
+                raise
+            typer.echo("Waiting for another reconciliation to finish...", err=True)
