@@ -262,9 +262,13 @@ def start_session(
     data_dir: DataDirOption = None,
 ) -> None:
     """Sign a player in, and print the address that opens the client as that player."""
-    given = dict(
-        session=session, table=table, profile=profile, lobby_url=lobby_url, seconds=seconds
-    )
+    given = {
+        "session": session,
+        "table": table,
+        "profile": profile,
+        "lobby_url": lobby_url,
+        "seconds": seconds,
+    }
     body = {name: value for name, value in given.items() if value is not None}
     body |= {"player_id": player, "currency": currency.upper()}
     output.print_json(remote.find("operator", data_dir).call("POST", "/v1/admin/sessions", body))

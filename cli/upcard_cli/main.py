@@ -9,7 +9,20 @@ from typing import Annotated
 import typer
 
 from upcard.errors import BadInput, PluginFault
-from upcard_cli import admin, check, checking, explain, jobs, play, risk, rtp, running, sim, wallet
+from upcard_cli import (
+    admin,
+    check,
+    checking,
+    explain,
+    jobs,
+    play,
+    reconcile,
+    risk,
+    rtp,
+    running,
+    sim,
+    wallet,
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -25,7 +38,7 @@ app.add_typer(jobs.app, name="jobs", rich_help_panel="Analyse")
 app.command(rich_help_panel="Analyse")(check.check)
 app.add_typer(admin.app, name="admin", rich_help_panel="Operate")
 app.add_typer(checking.config_app, name="config", rich_help_panel="Operate")
-app.command(rich_help_panel="Operate")(checking.reconcile)
+app.command(rich_help_panel="Operate")(reconcile.reconcile)
 app.add_typer(wallet.app, name="wallet", rich_help_panel="Operate")
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from upcard_cli.checking import check_config, summary
+from upcard_cli.checking import check_config
+from upcard_cli.reconcile import summary
 
 ONE_TABLE = """
 currencies.EUR.decimals = 2
