@@ -28,9 +28,9 @@ class SignedClient:
         timeout_seconds = settings.number("OPERATOR_WALLET_TIMEOUT_SECONDS", 5, highest=15)
         return cls(checked_url(settings, url), read_secrets(settings), timeout_seconds)
 
-    def post(self, path: str, message_id: str, body: bytes) -> Reply:
+    def post(self, path: str, message_id: str, body: bytes, at: datetime | None = None) -> Reply:
         """Raises `Unanswered` if no whole reply comes in time."""
-        now = datetime.now(UTC)
+        now = at or datetime.now(UTC)
         signatures = (signer.sign(message_id, now, body.decode()) for signer in self._signers)
         headers = {
             "Content-Type": "application/json",
