@@ -3,7 +3,7 @@
 Live play and `upcard verify` both go through here, so a proof replays exactly what was dealt.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -182,21 +182,18 @@ def results_by_spot(bets: Bets, staked: int, result: Result) -> dict[str, SpotRe
 
 def known_rules(game: AnyGame, stored: JsonObject) -> Any:
     """A round's rules as `rules_type`. To ignore one that is unknown would misplay the round."""
-    known = _rule_choices(game)
+    return _known_rules(game, msgspec.json.encode(stored))
+
+
+@lru_cache(maxsize=256)
+def _known_rules(game: AnyGame, stored_json: bytes) -> Any:
+    stored, schema_fields = msgspec.json.decode(stored_json), game.rules_schema().fields
+    names = {*get_type_hints(game.rules_type), *schema_fields}
     for name, value in stored.items():
-        if name not in known or (known[name] and value not in (None, *known[name])):
+        field = schema_fields.get(name)
+        if name not in names or (isinstance(field, Choice) and value not in (None, *field.choices)):
             raise NewerState(f"{game.id} does not know the rule {name} = {shown(value)}")
     return typed_rules(game, stored)
-
-
-@lru_cache(maxsize=64)
-def _rule_choices(game: AnyGame) -> dict[str, Collection[str]]:
-    """Every rule, with the words that it may be if it is a `Choice`."""
-    typed: dict[str, Collection[str]] = dict.fromkeys(get_type_hints(game.rules_type), ())
-    return typed | {
-        name: field.choices if isinstance(field, Choice) else ()
-        for name, field in game.rules_schema().fields.items()
-    }
 
 
 def read_move(game: AnyGame, action: str, args: JsonObject) -> Move:

@@ -41,7 +41,7 @@ class Blackjack(GameWithSpots[Rules, State]):
     advertised_strategies = tuple(f"stick-on:{total}" for total in range(14, 21))
     saved_states = MappingProxyType({1: [_SAVED_BY_1_0]})
 
-    def spots(self, rules: Rules) -> list[Spot]:
+    def spots(self, rules: Rules) -> tuple[Spot, ...]:
         return spots.spots(rules)
 
     def start_bets(self, rules: Rules, bets: Bets, carry: Json, turn: Turn) -> Step[State]:

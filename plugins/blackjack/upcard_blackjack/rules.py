@@ -3,6 +3,7 @@
 import re
 from dataclasses import asdict, dataclass
 from decimal import Decimal
+from operator import attrgetter
 from typing import Any
 
 from marshmallow import ValidationError, fields, validates_schema
@@ -28,6 +29,7 @@ ADDED_RULES = (
     "perfect_pairs",
     "twenty_one_plus_three",
 )
+_added = attrgetter(*ADDED_RULES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,7 @@ class Rules:
         return (
             self.shuffle != "cut_card"
             and self.split_aces != "resplit"
-            and all(getattr(self, name) == getattr(_DEFAULT, name) for name in ADDED_RULES)
+            and _added(self) == _added(_DEFAULT)
         )
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import astuple, fields
+from functools import lru_cache
 from typing import NamedTuple
 
 from upcard import Bets, Card, Spot
@@ -59,9 +60,11 @@ SIDE_BETS = (
     SideBet("pairs", "Perfect Pairs", "perfect_pairs", PerfectPairs, _pair),
     SideBet("21plus3", "21+3", "twenty_one_plus_three", TwentyOnePlusThree, _poker_hand),
 )
+_SIDE_SPOTS = tuple((side.spot(box), box, side) for box in BOXES for side in SIDE_BETS)
 
 
-def spots(rules: Rules) -> list[Spot]:
+@lru_cache(maxsize=64)
+def spots(rules: Rules) -> tuple[Spot, ...]:
     found = []
     for number, box in enumerate(BOXES[: rules.boxes], start=1):
         title = f"Box {number}" if rules.boxes > 1 else "Bet"
@@ -71,7 +74,7 @@ def spots(rules: Rules) -> list[Spot]:
             for side in SIDE_BETS
             if side.odds(rules)
         ]
-    return found
+    return tuple(found)
 
 
 def boxes_in(bets: Bets) -> dict[str, int]:
@@ -80,10 +83,7 @@ def boxes_in(bets: Bets) -> dict[str, int]:
 
 def side_bets_in(bets: Bets) -> Iterator[tuple[str, SideBet, int]]:
     """Each one's box, kind and stake."""
-    for box in BOXES:
-        for side in SIDE_BETS:
-            if side.spot(box) in bets:
-                yield box, side, bets[side.spot(box)]
+    return ((box, side, bets[spot]) for spot, box, side in _SIDE_SPOTS if spot in bets)
 
 
 def most_staked(rules: Rules, bets: Bets) -> int:

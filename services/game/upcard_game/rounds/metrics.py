@@ -1,6 +1,7 @@
 """What the game service counts, and what it reads from the database at each scrape."""
 
 from datetime import datetime, timedelta
+from functools import cache
 
 import prometheus_client
 from prometheus_client import Counter, Histogram
@@ -65,12 +66,18 @@ def count_settlement(round: Round, now: datetime) -> None:
         return
     payout = round.payout or 0
     outcome = "win" if payout > round.staked else "push" if payout == round.staked else "loss"
-    SETTLEMENTS.labels(*where, outcome).inc()
-    STAKED.labels(*where).inc(round.staked)
-    PAID.labels(*where).inc(payout)
-    RAKE.labels(*where).inc(round.rake)
+    _series(SETTLEMENTS, *where, outcome).inc()
+    for counter, amount in ((STAKED, round.staked), (PAID, payout), (RAKE, round.rake)):
+        if amount:
+            _series(counter, *where).inc(amount)
     _note_win(round.currency, payout - round.staked, now)
     SETTLEMENT_SECONDS.observe(max((now - round.moved_at).total_seconds(), 0))
+
+
+@cache
+def _series(counter: Counter, *labels: str) -> Counter:
+    """Finding one by its labels costs more than counting does."""
+    return counter.labels(*labels)
 
 
 def _note_win(currency: str, amount: int, now: datetime) -> None:
