@@ -1,103 +1,121 @@
-"""Times the blackjack kernel beside `baseline_sim.c`, one thread each, and the exact analyser.
+"""Times the blackjack kernel beside plain C loops and release 1.0.0, and `upcard rtp strip`.
 
-    python -m bench.kernel [--rounds 100000000] [--repeats 3]
+    python -m bench.kernel [--rounds 50000000] [--repeats 5]
 
-Times are CPU time, and each figure is the median of the repeats, which take turns. It needs a C
-compiler, `cc`, and exits with 1 if a target is missed.
+Times are CPU time on one thread, and each figure is the median of the repeats, which take turns.
+It exits with 1 if a target is missed.
 """
 
 import argparse
-import multiprocessing
+import os
 import resource
 import subprocess
 import sys
-import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from upcard import Kernel, StrategySpec, Tally
+from bench.baselines import COUNTED_RULES, TEXTBOOK, built
+from tests.support import release
+from upcard import Counting, Kernel, StrategySpec, Tally
 from upcard.tables import default_tables
 from upcard_blackjack.game import Blackjack
 
-_GAME = Blackjack()
-_RULES = {name: table.typed_rules for name, table in default_tables(_GAME).items()}
-# The least that `basic` must reach, as a multiple of the baseline's rounds a second.
-_TARGETS = {"classic": 1.5, "strip": 1.0, "club": None, "parlour-normal": None}
-_EXACT_TARGET_SECONDS = 2.0
 _STAKE = 100
+_MOST_MEGABYTES = 400
+# What is timed, what it is held against, and the least multiple of that which it must reach.
+_TARGETS = [
+    ("classic", "baseline_sim.c", 1.5),
+    ("classic", "classic in 1.0.0", 1.0),
+    ("strip", "baseline_sim.c", 2.2),
+    ("strip", "strip in 1.0.0", 1.0),
+    ("european", "baseline_sim.c", 1.5),
+    ("grand, boxes with side bets", "baseline_sim.c", 0.4),
+    ("counted shoe", "baseline_count.c", 1.5),
+    ("upcard rtp strip", "upcard rtp strip in 1.0.0", 1.5),
+]
+_IN_THE_RELEASE = """
+import sys, time
+from upcard import StrategySpec
+from upcard.tables import default_tables
+from upcard_blackjack.game import Blackjack
+game, chunks = Blackjack(), range(-(-int(sys.argv[2]) // 12_500_000))
+kernel = game.kernel(default_tables(game)[sys.argv[1]].typed_rules, StrategySpec("basic"), 100)
+kernel.simulate(0, 0, 1)
+began = time.thread_time()
+rounds = sum(kernel.simulate(0, chunk, kernel.chunk_rounds).rounds for chunk in chunks)
+print(rounds / (time.thread_time() - began))
+"""
 
 
-def _baseline_rate(program: Path, rounds: int) -> float:
-    printed = subprocess.run([program, str(rounds)], check=True, capture_output=True, text=True)
-    return float(printed.stdout.split()[1])
+def _printed_rate(*command: object) -> float:
+    return float(subprocess.check_output(list(map(str, command))).split()[-1])
 
 
-def _kernel_rate(kernel: Kernel, seed: int, rounds: int) -> float:
-    tally = Tally()
-    began = time.thread_time()
-    for chunk, left in enumerate(range(rounds, 0, -kernel.chunk_rounds)):
-        tally.add(kernel.simulate(seed, chunk, min(left, kernel.chunk_rounds)))
-    return tally.rounds / (time.thread_time() - began)
-
-
-def _rates(rounds: int, repeats: int) -> dict[str, float]:
-    kernels = {name: _GAME.kernel(_RULES[name], StrategySpec("basic"), _STAKE) for name in _TARGETS}
+def _kernel_rate(kernel: Kernel, rounds: int, boxes: int = 1) -> float:
     # The first call compiles, or loads what was compiled.
-    kernels["classic"].simulate(0, 0, 1)
-    rates: dict[str, list[float]] = {name: [] for name in ("baseline", *kernels)}
-    with tempfile.TemporaryDirectory() as folder:
-        program, source = Path(folder, "baseline_sim"), Path(__file__).with_name("baseline_sim.c")
-        subprocess.run(["cc", "-O3", "-march=native", "-o", program, source], check=True)
-        for seed in range(repeats):
-            rates["baseline"].append(_baseline_rate(program, rounds))
-            for name, kernel in kernels.items():
-                rates[name].append(_kernel_rate(kernel, seed, rounds))
-    return {name: median(each) for name, each in rates.items()}
+    kernel.simulate(0, 0, 1)
+    tally, began = Tally(), time.thread_time()
+    for chunk, left in enumerate(range(rounds, 0, -kernel.chunk_rounds)):
+        tally.add(kernel.simulate(0, chunk, min(left, kernel.chunk_rounds)))
+    return boxes * tally.rounds / (time.thread_time() - began)
 
 
-def _exact_seconds(tables: list[str], strategies: list[str]) -> float:
-    began = time.thread_time()
-    for table in tables:
-        for strategy in strategies:
-            _GAME.exact(_RULES[table], StrategySpec(strategy))
-    return time.thread_time() - began
+def _runs_a_second(*command: object) -> float:
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.check_output(list(map(str, command)), env=one_thread)
+    return 1 / (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
 
 
-def _cold_exact_seconds(tables: list[str], strategies: list[str]) -> float:
-    """In a new process, so that nothing is cached and loading NumPy counts too."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_exact_seconds, tables, strategies).result()
-
-
-def _verdict(is_met: bool) -> str:
-    return "met" if is_met else "MISSED"
+def _timers(rounds: int, plain: Path, counting: Path) -> dict[str, Callable[[], float]]:
+    game, basic = Blackjack(), StrategySpec("basic")
+    tables, old = default_tables(game), Path(release.command()[0])
+    timers = {"baseline_sim.c": partial(_printed_rate, plain, rounds // 2)}
+    for name in ("classic", "strip", "european", "pit"):
+        kernel = game.kernel_bets(tables[name].typed_rules, basic, {"box1": _STAKE})
+        timers[name] = partial(_kernel_rate, kernel, rounds)
+        if name in ("classic", "strip"):
+            script = old.with_name("python"), "-c", _IN_THE_RELEASE
+            timers[f"{name} in 1.0.0"] = partial(_printed_rate, *script, name, rounds)
+    grand, shoe = tables["grand"], tables["strip"].with_rules(COUNTED_RULES).typed_rules
+    boxes = game.kernel_bets(grand.typed_rules, basic, {spot.id: _STAKE for spot in grand.spots})
+    textbook = StrategySpec("csv", TEXTBOOK.read_text(encoding="utf-8"))
+    counter = game.counter(shoe, textbook, Counting("hi-lo"), _STAKE)
+    new = Path(sys.executable).with_name("upcard")
+    return timers | {
+        "grand, boxes with side bets": partial(_kernel_rate, boxes, rounds // 10, 3),
+        "baseline_count.c": partial(_printed_rate, counting, rounds // 4),
+        "counted shoe": partial(_kernel_rate, counter, rounds // 2),
+        "upcard rtp strip": partial(_runs_a_second, new, "rtp", "strip"),
+        "upcard rtp strip in 1.0.0": partial(_runs_a_second, old, "rtp", "strip"),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times the blackjack kernel and analyser.")
-    parser.add_argument("--rounds", type=int, default=100_000_000)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=50_000_000)
+    parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
 
-    rates = _rates(options.rounds, options.repeats)
-    met = []
-    for name, rate in rates.items():
-        ratio = rate / rates["baseline"]
-        line = f"{name:<16}{rate / 1e6:6.1f} million rounds a second  {ratio:.2f}x"
-        if target := _TARGETS.get(name):
-            met.append(ratio >= target)
-            line += f"  (target {target}x: {_verdict(met[-1])})"
-        print(line)
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+    with built("baseline_sim") as plain, built("baseline_count") as counting:
+        timers = _timers(options.rounds, plain, counting)
+        turns = [{name: timer() for name, timer in timers.items()} for _ in range(options.repeats)]
+    for name in timers:
+        rate = median(turn[name] for turn in turns)
+        figure = f"{1 / rate:6.2f} s" if "rtp" in name else f"{rate / 1e6:6.1f} million a second"
+        print(f"{name:<30}{figure}")
 
-    seconds = median(_cold_exact_seconds(["strip"], ["optimal"]) for _ in range(options.repeats))
-    met.append(seconds < _EXACT_TARGET_SECONDS)
-    print(f"Exact strip: {seconds:.2f} s  (target {_EXACT_TARGET_SECONDS} s: {_verdict(met[-1])})")
-    seconds = _cold_exact_seconds(list(_RULES), ["optimal", *_GAME.advertised_strategies])
-    print(f"Every figure that the {len(_RULES)} tables advertise: {seconds:.2f} s")
-    sys.exit(0 if all(met) else 1)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    checks = {f"Peak memory: {megabytes:.0f} MB, of {_MOST_MEGABYTES}": megabytes < _MOST_MEGABYTES}
+    for name, against, target in _TARGETS:
+        ratio = median(turn[name] / turn[against] for turn in turns)
+        checks[f"{name}: {ratio:.2f} times {against}, target {target}"] = ratio >= target
+    for line, is_met in checks.items():
+        print(f"{'met   ' if is_met else 'MISSED'}  {line}")
+    sys.exit(0 if all(checks.values()) else 1)
 
 
 if __name__ == "__main__":
