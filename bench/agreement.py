@@ -15,7 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from tests.support.agreement import Disagreement, case_number, compare
 
-_ROUNDS_A_CASE = 5_000
+_ROUNDS_A_CASE = 8_000
 
 
 def main() -> None:

@@ -11,12 +11,15 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from math import hypot, sqrt
+from pathlib import Path
 from typing import NamedTuple
 
 from bench.baselines import COUNTED_RULES, TEXTBOOK, built
 from upcard import lab
 
 _SPREAD = {1: 1, 2: 4, 3: 8, 4: 12}
+# The published chart. `basic` stands on a long 16 against a ten, which raises the covariance.
+_CHART = Path(__file__).parents[1] / "tests/cases/charts/00-reference.csv"
 # A count drifts slowly, so a shoe's rounds are worth only about one independent look at it.
 _ROUNDS_A_SHOE = 43
 
@@ -45,14 +48,14 @@ def _boxes(rounds: int, seed: int) -> Iterator[Figure]:
     """The Wizard of Odds', for six decks, standing on soft 17, surrender and resplit aces."""
     rules = {"split_aces": "resplit", "boxes": 2}
     one, two = (
-        lab.simulate("strip", rules=rules, bets=bets, rounds=rounds, seed=seed)
+        lab.simulate("strip", rules=rules, strategy=_CHART, bets=bets, rounds=rounds, seed=seed)
         for bets in ({"box1": 100}, {"box1": 100, "box2": 100})
     )
     assert one.std_dev and two.std_dev
     # Two boxes' deviation is per the two stakes together.
     variance, of_both, error = one.std_dev**2, (2 * two.std_dev) ** 2, 3 / sqrt(rounds)
-    yield Figure("A box's variance", variance, 1.303, error, 0.003)
-    yield Figure("The covariance of two boxes", of_both / 2 - variance, 0.479, error, 0.003)
+    yield Figure("A box's variance", variance, 1.303, error, 0.001)
+    yield Figure("The covariance of two boxes", of_both / 2 - variance, 0.479, error, 0.001)
 
 
 def _counting(rounds: int, seed: int) -> Iterator[Figure]:

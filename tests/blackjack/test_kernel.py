@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -150,12 +151,14 @@ def test_a_full_table_of_totals_loses_no_round(monkeypatch):
 
 def test_boxes_vary_together_as_published():
     rules = replace(TABLE_RULES["strip"], split_aces="resplit", boxes=2)
-    both = GAME.kernel_bets(rules, BASIC, {"box1": STAKE, "box2": STAKE}).simulate(1, 0, 4_000_000)
-    variance = GAME.exact(rules, BASIC).std_dev ** 2
+    chart = Path(__file__).parents[1] / "cases/charts/00-reference.csv"
+    spec = StrategySpec("csv", chart.read_text(encoding="utf-8"))
+    both = GAME.kernel_bets(rules, spec, {"box1": STAKE, "box2": STAKE}).simulate(1, 0, 4_000_000)
+    variance = GAME.exact(rules, spec).std_dev ** 2
     mean, mean_square = nets_of(net_counts(both))
     # The Wizard of Odds gives 1.303 and 0.479.
-    assert variance == pytest.approx(1.303, abs=0.004)
-    assert (mean_square - mean**2) / 2 - variance == pytest.approx(0.479, abs=0.006)
+    assert variance == pytest.approx(1.303, abs=0.001)
+    assert (mean_square - mean**2) / 2 - variance == pytest.approx(0.479, abs=0.005)
 
 
 @pytest.mark.parametrize("table", ["strip", "parlour-normal"])

@@ -1,10 +1,10 @@
 """Deals and settles. `legality` has already allowed every move that reaches here."""
 
-from dataclasses import asdict
+import msgspec
 
 from upcard import Bets, Card, Event, Result, SpotResult, Step, Stream, new_shoe
 from upcard_blackjack import steps
-from upcard_blackjack.legality import choices
+from upcard_blackjack.legality import has_choice
 from upcard_blackjack.rules import Rules
 from upcard_blackjack.spots import side_bets_in
 from upcard_blackjack.state import Hand, SideResult, State, total
@@ -105,7 +105,7 @@ class Dealer:
             made = side.made(cards[box][0], cards[box][1], state.dealer[0])
             bet = SideResult(side.spot(box), stake, made, side.payout(self._rules, made, stake))
             state.side_bets += (bet,)
-            self._tell("side_bet_settled", **asdict(bet))
+            self._tell("side_bet_settled", **msgspec.to_builtins(bet))
 
     def _peek(self) -> None:
         dealer = self._state.dealer
@@ -119,7 +119,7 @@ class Dealer:
         for hand in state.hands:
             if not hand.done:
                 hands = state.hands_in(hand.box)
-                hand.done = len(choices(self._rules, hand.cards, hands, state.dealer[0])) == 1
+                hand.done = not has_choice(self._rules, hand.cards, hands, state.dealer[0])
         waiting = next((place for place, hand in enumerate(state.hands) if not hand.done), None)
         if waiting is None:
             self._end_round()

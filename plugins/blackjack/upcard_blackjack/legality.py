@@ -8,7 +8,9 @@ from upcard_blackjack.rules import Rules
 from upcard_blackjack.state import State, count
 from upcard_blackjack.steps import insurance, takes_no_card
 
+# A reason, and its words.
 Refusal = tuple[str, str]
+_MOVES = ("hit", "double", "split", "surrender")
 
 
 def cost(rules: Rules, state: State, action: str) -> int:
@@ -28,9 +30,14 @@ def cost(rules: Rules, state: State, action: str) -> int:
 
 
 def choices(rules: Rules, cards: Sequence[Card], hands: int, up: Card) -> frozenset[str]:
-    """What may be done with one of a box's `hands` hands. With no choice, it stands by itself."""
-    actions = ("hit", "stand", "double", "split", "surrender")
-    return frozenset(each for each in actions if not _refusal(rules, each, cards, hands, up))
+    """What may be done with one of a box's `hands` hands."""
+    allowed = (move for move in _MOVES if not _refusal(rules, move, cards, hands, up))
+    return frozenset(("stand", *allowed))
+
+
+def has_choice(rules: Rules, cards: Sequence[Card], hands: int, up: Card) -> bool:
+    """A hand without one stands by itself."""
+    return any(not _refusal(rules, move, cards, hands, up) for move in _MOVES)
 
 
 def _refusal(

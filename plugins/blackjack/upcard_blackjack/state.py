@@ -1,7 +1,9 @@
 """A round of blackjack as it is stored, and as the player sees it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
+
+import msgspec
 
 from upcard import Card, JsonObject
 from upcard.cards import PIPS
@@ -93,7 +95,7 @@ def view(rules: Rules, state: State) -> JsonObject:
     if not rules.is_original:
         for hand, hand_view in zip(state.hands, seen["hands"], strict=True):
             hand_view["box"] = hand.box
-        seen["side_bets"] = [asdict(bet) for bet in state.side_bets]
+        seen["side_bets"] = msgspec.to_builtins(list(state.side_bets))
         if rules.deck_lasts:
             left, cut = len(state.shoe), rules.fewest_to_deal - 1
             seen["shoe"] = {"size": rules.shoe_size, "left": left, "cut": cut}

@@ -283,8 +283,13 @@ def _count_in_play(run: _Run, seat: Whole) -> Whole:
 
 
 @_part
+def _deviates(run: _Run) -> bool:
+    return run.is_counted and len(run.by_true_count) > 0
+
+
+@_part
 def _decided(run: _Run, seat: Whole, node: Whole) -> Whole:
-    if run.is_counted and len(run.by_true_count):
+    if _deviates(run):
         return run.by_true_count[uint64(node * TRUE_COUNTS) + _count_in_play(run, seat)]
     return node
 
@@ -360,7 +365,7 @@ def _deal_from_shoes(run: _Run) -> Whole:
             batch.pairs[box, seat] = _pair(_rank(first), _rank(second))
     if not run.is_plain:
         for seat in range(run.seats):
-            true_count = _count_in_play(run, seat) if run.is_counted else uint64(MOST_TRUE_COUNT)
+            true_count = _count_in_play(run, seat) if _deviates(run) else uint64(MOST_TRUE_COUNT)
             batch.insured[seat] = run.table.insures[true_count, _rank(batch.up[seat])]
     return word
 

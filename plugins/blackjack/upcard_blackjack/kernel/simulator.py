@@ -113,7 +113,8 @@ class Seats:
 
     def _add(self, tally: Tally, counts: Counts) -> None:
         kernel = self._kernel
-        for row, ending in np.argwhere(counts.endings).tolist():
+        for place in np.flatnonzero(counts.endings != 0).tolist():
+            row, ending = divmod(place, compiled.ENDINGS)
             spot, rounds = 0 if kernel.mode.is_counted else row, int(counts.endings[row, ending])
             staked, payout, rake, marks = kernel.layout.prices[spot, ending].tolist()
             if kernel.mode.is_counted:
