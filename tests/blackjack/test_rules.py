@@ -68,6 +68,23 @@ def test_leaving_declines_insurance_and_stands_every_hand():
     ]
 
 
+@pytest.mark.parametrize(
+    ("table", "cards", "actions"),
+    [
+        ("club", "5S 6H 5D TC 5H 6C 5C 6D 6S 6S 9H 9D 9S 9C TD", "split " * 3 + "double " * 4),
+        ("grand", "7S " * 7 + "TC " + "AS " * 6, "split stand stand " * 3),
+    ],
+)
+def test_some_round_pays_the_declared_most(table, cards, actions):
+    rules = default_tables(GAME)[table].typed_rules
+    bets = {spot.id: 119 for spot in GAME.spots(rules)}
+    turn = Turn(0, SeededStream(0, cards.split()))
+    step = GAME.start_bets(rules, bets, None, turn)
+    for action in actions.split():
+        step = GAME.act(rules, step.state, Move(action), turn)
+    assert step.result.payout == GAME.max_payout_bets(rules, bets)
+
+
 def grand_with(**changes):
     return default_tables(GAME)["grand"].with_rules(changes)
 

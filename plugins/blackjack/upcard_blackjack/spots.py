@@ -1,14 +1,13 @@
 """Where a player may bet: the boxes and their side bets, and the most that each can take or pay."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import astuple, fields
+from dataclasses import dataclass, fields
 from functools import lru_cache
-from typing import NamedTuple
 
 from upcard import Bets, Card, Spot
 from upcard.cards import RANKS
 from upcard_blackjack.rules import BOXES, PerfectPairs, Rules, TwentyOnePlusThree
-from upcard_blackjack.steps import insurance
+from upcard_blackjack.steps import insurance, returns
 
 _RED = "HD"
 _STRAIGHTS = {frozenset((RANKS + "A")[low : low + 3]) for low in range(len(RANKS) - 1)}
@@ -31,7 +30,8 @@ def _poker_hand(first: Card, second: Card, up: Card) -> str | None:
     return "flush" if is_flush else None
 
 
-class SideBet(NamedTuple):
+@dataclass(frozen=True)
+class SideBet:
     kind: str
     title: str
     rule: str
@@ -87,28 +87,31 @@ def side_bets_in(bets: Bets) -> Iterator[tuple[str, SideBet, int]]:
 
 
 def most_staked(rules: Rules, bets: Bets) -> int:
+    most = max(hands * stakes for hands, stakes in _fullest_boxes(rules))
     return sum(bets.values()) + sum(
-        (_most_on_hands(rules) - 1) * stake + rules.insurance * insurance(stake, False)[0]
+        (most - 1) * stake + rules.insurance * insurance(stake, False)[0]
         for stake in boxes_in(bets).values()
     )
 
 
 def most_paid(rules: Rules, bets: Bets) -> int:
-    """No round pays more. Not every spot can pay its most at once, so none may pay as much."""
+    """The sum of the most that each spot can pay. The host holds the rake to it too."""
     paid = sum(
-        stake * (1 + max(astuple(odds)))
+        max(side.payout(rules, line, stake) for line in side.lines)
         for _, side, stake in side_bets_in(bets)
-        if (odds := side.odds(rules))
     )
     for stake in boxes_in(bets).values():
         insured_push = stake + rules.insurance * insurance(stake, True)[1]
-        natural = stake + rules.natural_profit(stake)
-        paid += max(2 * _most_on_hands(rules) * stake, natural, insured_push)
-    return int(paid)
+        wins = (
+            hands * returns(rules, "win", stakes * stake)[0]
+            for hands, stakes in _fullest_boxes(rules)
+        )
+        paid += max(insured_push, *returns(rules, "blackjack", stake), *wins)
+    return paid
 
 
-def _most_on_hands(rules: Rules) -> int:
-    """In one box's opening stakes."""
-    if rules.double == "none":
-        return rules.max_hands
-    return 2 * rules.max_hands if rules.double_after_split else max(2, rules.max_hands)
+def _fullest_boxes(rules: Rules) -> Iterator[tuple[int, int]]:
+    """How many hands a box can hold, and how many opening stakes on each."""
+    yield rules.max_hands, 1
+    if rules.double != "none":
+        yield rules.max_hands if rules.double_after_split else 1, 2

@@ -90,7 +90,7 @@ def _distinct(keys: Wholes) -> tuple[Wholes, Wholes]:
 
 def _ways(left: Wholes, taken: Wholes) -> Floats:
     """To take each row of `taken`, each value in order, from each row of `left`."""
-    ways = FALLING[left[:, 0].clip(0)].take(taken[:, 0], axis=1)
+    ways: Floats = FALLING[left[:, 0].clip(0)].take(taken[:, 0], axis=1)
     for place in range(1, taken.shape[1]):
         ways *= FALLING[left[:, place].clip(0)].take(taken[:, place], axis=1)
     return ways

@@ -23,7 +23,7 @@ def lines_made(side: SideBet) -> NDArray[np.uint8]:
 
 
 def exact_side_bet(rules: Rules, side: SideBet) -> Exact:
-    first, second, up = np.indices(lines_made(side).shape, sparse=True)
+    first, second, up = np.ix_(*[range(len(DECK))] * 3)
     copies = rules.decks
     ways = copies * (copies - (second == first)) * (copies - (up == first) - (up == second))
     by_line = np.bincount(lines_made(side).ravel(), ways.ravel(), len(side.lines))

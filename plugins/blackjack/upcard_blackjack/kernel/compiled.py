@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numpy import int64, uint32, uint64
+from numpy import uint32, uint64
 from numpy.typing import NDArray
 
 # A machine integer of whatever width numba infers, and a record of one of the types below.
@@ -156,6 +156,12 @@ def _compile(function: FunctionT) -> FunctionT:
 def _part(function: FunctionT) -> FunctionT:
     """Compiled into its callers. Leaving out the ways in from Python and C shortens compiling."""
     return _jit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+
+
+@_part
+def _signed(number: Whole) -> Whole:
+    """numba makes a float of a signed and an unsigned number of 64 bits."""
+    return np.int64(number)
 
 
 @_part
@@ -397,11 +403,11 @@ def _play_split(run: _Run, seat: Whole, first: Whole, word: Whole) -> tuple[Whol
         while node == SPLITS:
             second, word = _draw(run, seat, word)
             beside, word = _draw(run, seat, word)
-            hands, waiting = hands + 1, waiting << 8 | int64(_pair(first, beside))
+            hands, waiting = hands + 1, waiting << 8 | _signed(_pair(first, beside))
             node = _opening(run, seat, hands, _pair(first, second))
         while node >= FIRST_DRAWING:
             node, word = _hit(run, seat, node, word)
-        finished = finished << 8 | int64(node)
+        finished = finished << 8 | _signed(node)
     return finished, word
 
 
@@ -441,7 +447,7 @@ def _play_dealer(run: _Run, word: Whole) -> Whole:
         if not has_hole_card:
             node, word = _dealer_takes(run, seat, node, word)
         for box in range(run.boxes):
-            hands |= int64(batch.hands[box, seat])
+            hands |= _signed(batch.hands[box, seat])
         batch.dealer[seat], batch.drawing[wanting] = node, seat
         wanting += uint64((hands & _ANY_MAKES_DEALER_DRAW != 0) & (node >= DEALER_DRAWS))
     while wanting:
@@ -506,7 +512,7 @@ def _play_rounds(run: _Run, rounds: int, layout: Layout, counts: Counts) -> int:
         word = _play_dealer(run, word)
         # The words that were not reached are as good as new.
         fill_randomly(
-            run.batch.generators[:], run.batch.words[:].view(uint64), int64(word) // 2 + 1
+            run.batch.generators[:], run.batch.words[:].view(uint64), _signed(word) // 2 + 1
         )
         for seat in range(run.seats):
             if run.is_plain or run.is_counted:

@@ -140,4 +140,5 @@ def _aligned_batch() -> compiled.Record:
 
 @lru_cache(maxsize=16)
 def _arrays(rules: Rules, spec: StrategySpec, counting: Counting | None) -> Arrays:
-    return make_arrays(rules, policy_for(rules, spec), counting and read_counting(counting))
+    counter = read_counting(counting) if counting else None
+    return make_arrays(rules, policy_for(rules, spec), counter)
