@@ -1,10 +1,14 @@
 """The back office, as a member of staff uses it."""
 
 import csv
+import threading
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import psycopg
 from playwright.sync_api import expect
+
+from tests.support.http import Client
 
 
 class Office:
@@ -35,7 +39,7 @@ class Office:
         self.page.evaluate("(place) => (location.hash = `#/${place}`)", place)
 
     def find(self, text):
-        self.page.get_by_label("Find a player or round").fill(text)
+        self.page.get_by_label("Find a player").fill(text)
         self.page.keyboard.press("Enter")
 
     def panel(self, title):
@@ -83,6 +87,42 @@ def planted(platform, change, undoing):
             yield
         finally:
             connection.execute(undoing)
+
+
+class Proxy(ThreadingHTTPServer):
+    """Stands before a game service. `faults` says what befalls the next requests for a path."""
+
+    request_queue_size = 64
+
+    def __init__(self, target):
+        super().__init__(("127.0.0.1", 0), _Relay)
+        self.target, self.faults = target, {}
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+
+class _Relay(BaseHTTPRequestHandler):
+    def relay(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        fault = (self.server.faults.get(self.path) or [None]).pop(0)
+        if fault == "lose request":
+            return
+        reply = Client(self.server.target).request(
+            self.command, self.path, body, dict(self.headers)
+        )
+        if fault == 502:
+            self.send_error(502)
+        elif fault != "lose reply":
+            self.send_response_only(reply.status)
+            for name, value in reply.headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(reply.data)
+
+    do_GET = do_POST = do_PUT = do_DELETE = relay  # noqa: N815
+
+    def log_message(self, *_):
+        pass
 
 
 def csv_rows(text):

@@ -14,6 +14,9 @@ from tests.support.http import eventually
 FOR_ANALYSTS = ["Live RTP", "Daily totals", "Simulations"]
 FOR_OPERATORS_ONLY = {
     "players": "Players",
+    "sessions": "Sessions",
+    "feed": "Feed",
+    "keys": "Keys",
     "rounds": "Rounds",
     "unsettled": "Unsettled rounds",
     "reconciliation": "Reconciliation",
@@ -132,6 +135,7 @@ def test_a_round_is_found_by_its_id_and_replayed_on_its_own_table(enter, platfor
     expect(page.get_by_label("Steps").get_by_role("option")).to_have_text(["1. Start", "2. Stand"])
     expect(office.panel("Classic")).to_contain_text("Payout20.00 CHIP")
     office.press("Next")
+    expect(page.get_by_label("Events")).to_contain_text("payout 20.00 CHIP, rake 0.00 CHIP")
     expect(page.locator(".message")).to_have_attribute("data-tone", "win")
     assert axe(page) == []
     page.get_by_label("Steps").press("ArrowUp")
@@ -140,9 +144,24 @@ def test_a_round_is_found_by_its_id_and_replayed_on_its_own_table(enter, platfor
     office.find(player.play_one("grid21", 0)["id"])
     expect(page.locator(".felt .card")).to_have_count(16)
     office.find("0" * 32)
-    expect(office.panel("Balance")).to_contain_text("no account under this id")
+    expect(page.get_by_text("No player with this id is known")).to_be_visible()
     office.visit("rounds?id=missing")
     expect(page.get_by_role("alert")).to_contain_text("not_found")
+
+
+def test_a_round_with_several_bets_shows_each_and_so_do_the_reports(enter, platform, operator):
+    bets = {"box1": 500, "box1_pairs": 100}
+    player = platform.player()
+    started = player.post("/v1/rounds", {"table": "grand", "bets": bets}, {"Idempotency-Key": "k"})
+    round = recorded(operator, player.quit(started.ok).ok)
+    office = enter(f"rounds?id={round['id']}")
+    paid = round["results"]["box1_pairs"]["payout"] / 100
+    expect(office.rows("Bets").last).to_contain_text(f"1.00 CHIP1.00 CHIP{paid:.2f} CHIP")
+    office.visit("daily?table=grand")
+    expect(office.rows("Bets").filter(has_text="Pairs")).not_to_have_count(0)
+    assert "pairs" in {row["bet"] for row in csv_rows(office.save("Export bets"))}
+    office.choose("Live RTP")
+    expect(office.panel("Grand · CHIP · Pairs bets")).to_be_visible()
 
 
 def test_money_is_moved_in_major_units_and_shows_in_the_statement(enter, platform):
@@ -223,8 +242,17 @@ def test_a_long_statement_is_read_a_page_at_a_time(enter, platform):
     office.press("Older")
     expect(office.rows("Statement")).to_contain_text(["+0.01"])
     expect(office.page.get_by_role("button", name="Older")).to_be_focused()
+    office.choose("Tables")
+    office.page.go_back()
+    expect(office.rows("Statement")).to_contain_text(["+0.01"])
+    assert len(csv_rows(office.save("Export CSV"))) == 21
     office.page.get_by_label("Statement currency").select_option("EUR")
     expect(office.panel("Statement")).to_contain_text("No entries")
+    office.page.get_by_label("Statement currency").select_option("CHIP")
+    expect(office.rows("Statement")).to_have_count(20)
+    office.page.get_by_label("Last day").fill("2020-01-01")
+    expect(office.panel("Statement")).to_contain_text("No entries")
+    assert csv_rows(office.save("Export CSV")) == []
 
 
 def test_a_player_is_excluded_and_readmitted_by_keyboard_and_with_a_reason(enter, platform):
@@ -247,7 +275,11 @@ def test_a_player_is_excluded_and_readmitted_by_keyboard_and_with_a_reason(enter
     assert player.play_one()["status"] == "settled"
     office.visit(f"audit?subject={player.id}")
     expect(office.rows("Audit trail")).to_have_text(
-        [re.compile("Support.*Readmit.*The break is over"), re.compile("Exclude.*for a break")]
+        [
+            re.compile("Support.*Readmit.*The break is over"),
+            re.compile("Exclude.*for a break"),
+            re.compile("Issue token"),
+        ]
     )
 
 
@@ -260,6 +292,9 @@ def test_a_tighter_limit_holds_at_once_and_a_looser_one_shows_as_pending(enter, 
     office.control("Lift the daily stake limit in CHIP", "Lift the limit")
     expect(office.rows("Daily limits")).to_contain_text("9.99 CHIP0.00 CHIPEnds at")
     assert player.start(stake=1000).refusal == (403, "limit_reached")
+    office.visit(f"audit?subject={player.id}")
+    expect(office.rows("Audit trail").nth(1)).to_contain_text("50.00 CHIP, pending until")
+    expect(office.rows("Audit trail").nth(2)).not_to_contain_text("pending")
 
 
 def test_an_unsettled_round_is_listed_and_voiding_it_returns_the_stake(enter, platform):
@@ -295,5 +330,9 @@ def test_reconciliation_names_an_altered_balance(enter, platform):
         office.press("Reconcile now")
         found = office.rows("Differences").filter(has_text=player.id)
         expect(found).to_contain_text(re.compile("Altered balance.*holds 100007"))
+        office.page.reload()
+        expect(office.rows("Accounts").first.locator("[data-mood=bad]")).to_have_text("0.07")
     office.press("Reconcile now")
     expect(office.page.locator(".panel").first).to_contain_text("No differences")
+    office.press("Only what is new")
+    expect(office.page.locator(".panel").first).to_contain_text("CoveredSince")

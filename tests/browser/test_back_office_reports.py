@@ -62,12 +62,15 @@ def test_daily_totals_take_in_the_last_day_and_export_what_is_shown(enter, role)
     second = first + timedelta(days=1)
     office.page.get_by_label("First day").fill(str(first))
     office.page.get_by_label("Last day").fill(str(second))
-    office.press("Show")
+    exported = [(row["day"], row["win"]) for row in csv_rows(office.save("Export CSV"))]
+    assert exported == [(str(second), "99995"), (str(first), "99995")]
+    expect(office.panel(f"In all, {first} to {second}")).to_be_visible()
     expect(office.rows("Totals").get_by_role("cell")).to_have_text(
         ["EUR", "200,000", "200,000.00", "198,000.00", "1,999.90", "0.10"]
     )
-    exported = [(row["day"], row["win"]) for row in csv_rows(office.save("Export CSV"))]
-    assert exported == [(str(second), "99995"), (str(first), "99995")]
+    office.visit(f"daily?to={first}&currency=EUR")
+    expect(office.panel(f"In all, {first - timedelta(days=89)} to {first}")).to_be_visible()
+    expect(office.rows("Subtotals")).to_contain_text([f"{first}EUR400,000400,000.00"])
 
 
 def test_an_analyst_compares_rules_and_reads_the_report_in_each_form(enter, axe):
@@ -84,12 +87,33 @@ def test_an_analyst_compares_rules_and_reads_the_report_in_each_form(enter, axe)
     expect(report.locator("body")).to_contain_text("6:5", timeout=120_000)
     # It is 36px only if the report's own styles got past this page's policy.
     expect(report.locator("h1")).to_have_css("font-size", "36px")
+    expect(office.panel("Classic")).to_contain_text("compares blackjack_pays: 3:2, 6:5")
     assert axe(page) == []
     saved = json.loads(office.save("Save JSON"))
     assert (saved["seed"], saved["sweep"]) == (7, {"blackjack_pays": ["3:2", "6:5"]})
     assert [(one["rounds"], one["rules"]["decks"]) for one in saved["results"]] == [(20_000, 2)] * 2
     assert len(csv_rows(office.save("Save CSV"))) == 2
     assert "<style>" in office.save("Save HTML")
+
+
+def test_a_counter_is_simulated_once_though_the_first_reply_is_lost(enter, platform):
+    def lose_the_answer(route):
+        made.append(route.fetch().json()["id"])
+        route.abort()
+
+    office, made = enter("simulations", role="analyst", failures=("ERR_FAILED",)), []
+    page = office.page
+    page.get_by_label("Table", exact=True).select_option("pit")
+    page.get_by_text("Count the cards").click()
+    office.fill(page, Rounds="2e4", **{"Counting system": "hi-lo", "Bet spread": "1:1,2:4"})
+    page.get_by_label("Deviations", exact=True).select_option("illustrious-18")
+    page.route("**/v1/admin/simulations", lose_the_answer, times=1)
+    office.press("Start")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    office.press("Start")
+    page.wait_for_url(re.compile(f"id={made[0]}"))
+    expect(page.get_by_role("button", name="Save JSON")).to_be_visible(timeout=120_000)
+    assert json.loads(office.save("Save JSON"))["counting"]["mean_bet"] > 1
 
 
 def test_an_operator_watches_a_simulation_and_cancels_it(enter, platform):

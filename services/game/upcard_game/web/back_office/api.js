@@ -22,6 +22,7 @@ export const hasKey = () => Boolean(key);
 export function useKey(given) {
   key = given;
   store("staff-key", key, "sessionStorage");
+  store("staff-name", null, "sessionStorage");
 }
 
 /** A fault in what was typed, found before anything is sent. @param {string} detail */
@@ -48,10 +49,17 @@ export async function readText(path, query) {
  * @param {"POST" | "PUT" | "DELETE"} method
  * @param {string} path
  * @param {object} [body]
+ * @param {Record<string, string>} [headers]
  * @returns {Promise<any>}
  */
-export async function send(method, path, body) {
-  return JSON.parse(await (await exchange(method, path, body)).text());
+export async function send(method, path, body, headers) {
+  return JSON.parse(await (await exchange(method, path, body, headers)).text());
+}
+
+/** An id that makes a request safe to send again. `crypto.randomUUID` is missing on plain HTTP. */
+export function newReference() {
+  const [random] = crypto.getRandomValues(new BigUint64Array(1));
+  return `office-${random.toString(16).padStart(16, "0")}`;
 }
 
 /**
@@ -87,14 +95,15 @@ export function withQuery(path, query = {}) {
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
+ * @param {Record<string, string>} [headers]
  */
-async function exchange(method, path, body) {
+async function exchange(method, path, body, headers) {
   let response, content;
   try {
     response = await fetch(`/v1/admin${path}`, {
       method,
       body: body && JSON.stringify(body),
-      headers: { Authorization: `Bearer ${key}`, "Content-Type": "application/json" },
+      headers: { Authorization: `Bearer ${key}`, "Content-Type": "application/json", ...headers },
       cache: "no-store",
       signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
     });

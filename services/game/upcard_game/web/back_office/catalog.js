@@ -1,20 +1,27 @@
-/** The platform's currencies and tables, read once when the back office opens. */
+/** The platform's currencies and tables, and whose key this is, read once when the back office opens. */
 /** @import { Config, Table } from "/web/contract.js" */
+/** @import { KeyHolder, Role } from "./replies.js" */
 import { request } from "/web/kit/request.js";
+import { read } from "./api.js";
 
 export const catalog = {
   /** @type {Config} */
   config: { currencies: {}, demo: false, dev: false },
   /** @type {Table[]} */
   tables: [],
+  holder: /** @type {KeyHolder} */ ({}),
 };
 
 export async function loadCatalog() {
-  [catalog.config, catalog.tables] = await Promise.all([
+  [catalog.holder, catalog.config, catalog.tables] = await Promise.all([
+    read("/me"),
     request("GET", "/v1/config"),
     readTables(),
   ]);
 }
+
+/** An operator may do everything. The routes check the key again. @param {...Role} others */
+export const may = (...others) => ["operator", ...others].includes(catalog.holder.role);
 
 /** @returns {Promise<Table[]>} */
 export async function readTables() {
@@ -32,3 +39,7 @@ export const tableChoices = () => catalog.tables.map(({ id, title }) => [id, tit
 /** @returns {[string, string][]} */
 export const currencyChoices = () =>
   Object.keys(catalog.config.currencies).map((code) => [code, code]);
+
+/** Only the bundled wallet has deposits, withdrawals and statements. */
+export const ledgerChoices = () =>
+  currencyChoices().filter(([code]) => !catalog.holder.operator_currencies.includes(code));

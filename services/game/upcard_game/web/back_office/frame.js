@@ -1,34 +1,32 @@
 /** What stays on the screen in every section: the search, the menu and whose key this is. */
-/** @import { KeyHolder } from "./replies.js" */
+/** @import { KnownPlayer, OwnedRound, Page } from "./replies.js" */
 import { button } from "/web/kit/button.js";
 import { el } from "/web/kit/dom.js";
 import { humanize } from "/web/kit/words.js";
-import { read } from "./api.js";
-import { causeOf } from "./parts/faults.js";
+import { invalid, read } from "./api.js";
+import { catalog, may } from "./catalog.js";
 import { form, textInput } from "./parts/forms.js";
 import { address, go } from "./parts/links.js";
-import { sectionsFor } from "./sections.js";
+import { openSections } from "./sections.js";
 
-const ROUND_ID = /^[0-9a-f]{32}$/i;
+// Whole, or cut short as lists show it.
+const ROUND_ID = /^([0-9a-f]{8,32})…?$/i;
 
 export function brand() {
   const mark = el("img", { src: "/web/icon.svg", alt: "", width: 30, height: 30 });
   return el("span", { class: "brand" }, mark, "Upcard ", el("small", {}, "Back office"));
 }
 
-/**
- * @param {KeyHolder} holder
- * @param {() => void} signOut
- */
-export function buildFrame(holder, signOut) {
-  const sections = sectionsFor(holder);
+/** @param {() => void} signOut */
+export function buildFrame(signOut) {
+  const [{ holder }, sections] = [catalog, openSections()];
   const links = sections.map(({ name, title }) => el("a", { href: address(name) }, title));
   const main = el("main");
   const bar = el(
     "header",
     { class: "sidebar" },
     brand(),
-    holder.role === "operator" && search(),
+    may("support", "finance") && search(),
     el("nav", { "aria-label": "Sections" }, ...links),
     el(
       "div",
@@ -57,24 +55,26 @@ export function buildFrame(holder, signOut) {
 }
 
 function search() {
-  const label = "Find a player or round";
+  const label = may("support") ? "Find a player or round" : "Find a player";
   const typed = textInput({ required: true, "aria-label": label, placeholder: label });
   const made = form(async () => {
-    const id = typed.value.trim();
-    if (await isRound(id)) go("rounds", { id: id.toLowerCase() });
-    else go("players", { id });
+    await find(typed.value.trim());
     typed.value = "";
   }, typed);
   made.role = "search";
   return made;
 }
 
-/** An operator may give players ids of the same shape as a round's. @param {string} id */
-async function isRound(id) {
-  try {
-    return ROUND_ID.test(id) && Boolean(await read(`/rounds/${id.toLowerCase()}`));
-  } catch (error) {
-    if (causeOf(error).code === "not_found") return false;
-    throw error;
-  }
+/** An operator may give players ids of the same shape as a round's. @param {string} text */
+async function find(text) {
+  const id_prefix = may("support") && ROUND_ID.exec(text)?.[1].toLowerCase();
+  /** @type {[Page<KnownPlayer>, Page<OwnedRound> | null]} */
+  const [{ items: players }, rounds] = await Promise.all([
+    read("/players", { id: text }),
+    id_prefix ? read("/rounds", { id_prefix, limit: 1 }) : null,
+  ]);
+  if (players.length > 0 || !rounds?.items.length)
+    go("players", { id: players.length === 1 ? players[0].id : text });
+  else if (rounds.next) throw invalid("Several rounds begin with that. Give more of the id.");
+  else go("rounds", { id: rounds.items[0].id });
 }

@@ -6,9 +6,50 @@ export interface Page<Item> {
   next: string | null;
 }
 
+export type Role = "operator" | "analyst" | "site" | "feed" | "support" | "finance";
+
 export interface KeyHolder {
-  role: "operator" | "analyst";
+  role: Role;
   fingerprint: string;
+  named: boolean;
+  has_ledger: boolean;
+  operator_currencies: string[];
+}
+
+export interface Key {
+  id: number;
+  name: string;
+  role: Role;
+  created_at: string;
+  last_used_at: string | null;
+  revoked_at: string | null;
+}
+
+export interface KnownPlayer {
+  id: string;
+  currencies: string[];
+}
+
+export interface Balance {
+  currency: string;
+  balance: number;
+}
+
+export interface CashRequest {
+  id: string;
+  kind: "deposit" | "withdrawal";
+  player_id: string;
+  currency: string;
+  amount: number;
+  reason?: string;
+}
+
+export interface Session {
+  id: string;
+  currency: string;
+  profile: string;
+  started_at: string;
+  expires_at: string;
 }
 
 export interface RoundSummary extends Pick<
@@ -18,12 +59,20 @@ export interface RoundSummary extends Pick<
   player_id: string;
   /** Only history's rounds have it. */
   finished_at?: string;
+  voiding?: boolean;
+}
+
+export interface FeedItem extends RoundSummary {
+  transactions: { kind: string; amount: number }[];
 }
 
 export interface OwnedRound extends Round {
   player_id: string;
   moved_at: string;
   deadline_at: string | null;
+  wallet: "upcard" | "operator";
+  voiding: boolean;
+  rollbacks_owed: number;
 }
 
 export interface TimedStep extends ReplayStep {
@@ -65,6 +114,17 @@ export interface Day extends Record<Measure, number> {
   rounds: number;
 }
 
+export interface BetDay extends Day {
+  bet: string;
+}
+
+export interface DailyReport extends Page<Day> {
+  totals: Day[];
+  bets: BetDay[];
+  from: string;
+  to: string | null;
+}
+
 export interface RtpPoint {
   hour: string;
   rounds: number;
@@ -78,6 +138,7 @@ export interface LiveRtp extends RtpPoint {
   table: string;
   currency: string;
   rules_hash: string;
+  bet: string | null;
   computed_rtp: number | null;
   ceiling_rtp: number | null;
   points: RtpPoint[];
@@ -95,6 +156,8 @@ export interface Reconciliation {
   id: number;
   status: "running" | "done" | "failed";
   started_at: string;
+  since: string | null;
+  notes: string[];
   rounds_checked: number;
   rounds_in_progress: number;
   differences: Difference[];
@@ -110,6 +173,7 @@ export interface AuditEntry {
   subject: string;
   reason: string;
   details: JsonObject;
+  outcome: string | null;
 }
 
 export interface Job {

@@ -1,31 +1,35 @@
-/** The sections, and the key that each needs. The routes check the key again. */
+/** The sections, and the roles besides the operator's that open each. */
 /** @import { Child } from "/web/kit/dom.js" */
 /** @import { Visit } from "./main.js" */
-/** @import { KeyHolder } from "./replies.js" */
+/** @import { Role } from "./replies.js" */
+import { may } from "./catalog.js";
 import { drawAudit } from "./sections/audit.js";
 import { drawDaily } from "./sections/daily.js";
+import { drawFeed } from "./sections/feed.js";
+import { drawKeys } from "./sections/keys.js";
 import { drawPlayers } from "./sections/players.js";
 import { drawReconciliation } from "./sections/reconciliation.js";
 import { drawRounds } from "./sections/rounds.js";
 import { drawRtp } from "./sections/rtp.js";
+import { drawSessions } from "./sections/sessions.js";
 import { drawSimulations } from "./sections/simulations.js";
 import { drawTables } from "./sections/tables.js";
 import { drawUnsettled } from "./sections/unsettled.js";
 
-/** @type {{name: string, title: string, draw(visit: Visit): Child[], forAnalysts?: true}[]} */
+/** @type {{name: string, title: string, draw(visit: Visit): Child[], roles: Role[]}[]} */
 const SECTIONS = [
-  { name: "rtp", title: "Live RTP", draw: drawRtp, forAnalysts: true },
-  { name: "daily", title: "Daily totals", draw: drawDaily, forAnalysts: true },
-  { name: "players", title: "Players", draw: drawPlayers },
-  { name: "rounds", title: "Rounds", draw: drawRounds },
-  { name: "unsettled", title: "Unsettled rounds", draw: drawUnsettled },
-  { name: "reconciliation", title: "Reconciliation", draw: drawReconciliation },
-  { name: "tables", title: "Tables", draw: drawTables },
-  { name: "audit", title: "Audit trail", draw: drawAudit },
-  { name: "simulations", title: "Simulations", draw: drawSimulations, forAnalysts: true },
+  { name: "rtp", title: "Live RTP", draw: drawRtp, roles: ["analyst", "finance"] },
+  { name: "daily", title: "Daily totals", draw: drawDaily, roles: ["analyst", "finance"] },
+  { name: "players", title: "Players", draw: drawPlayers, roles: ["support", "finance"] },
+  { name: "sessions", title: "Sessions", draw: drawSessions, roles: ["site"] },
+  { name: "rounds", title: "Rounds", draw: drawRounds, roles: ["support"] },
+  { name: "unsettled", title: "Unsettled rounds", draw: drawUnsettled, roles: ["support"] },
+  { name: "feed", title: "Feed", draw: drawFeed, roles: ["feed"] },
+  { name: "reconciliation", title: "Reconciliation", draw: drawReconciliation, roles: ["finance"] },
+  { name: "tables", title: "Tables", draw: drawTables, roles: [] },
+  { name: "keys", title: "Keys", draw: drawKeys, roles: [] },
+  { name: "audit", title: "Audit trail", draw: drawAudit, roles: [] },
+  { name: "simulations", title: "Simulations", draw: drawSimulations, roles: ["analyst"] },
 ];
 
-/** @param {KeyHolder} holder */
-export function sectionsFor({ role }) {
-  return SECTIONS.filter(({ forAnalysts }) => role === "operator" || forAnalysts);
-}
+export const openSections = () => SECTIONS.filter(({ roles }) => may(...roles));

@@ -1,8 +1,11 @@
+import { button } from "/web/kit/button.js";
 import { el } from "/web/kit/dom.js";
 import { field } from "/web/kit/dialog.js";
 import { invalid, useKey } from "./api.js";
 import { brand } from "./frame.js";
+import { faultNote } from "./parts/faults.js";
 import { form, submitButton } from "./parts/forms.js";
+import { row } from "./parts/layout.js";
 
 // All that a header can carry.
 const KEY_CHARACTERS = /^[\x20-\x7e]+$/;
@@ -28,9 +31,25 @@ export function signInScreen(why, open) {
     el("h1", {}, brand()),
     form(
       submit,
-      field("Operator or analyst key", key, "It is kept in this tab only, until you sign out."),
+      field(
+        "Named, operator or analyst key",
+        key,
+        "It is kept in this tab only, until you sign out.",
+      ),
       submitButton("Open"),
     ),
     why && el("p", { class: "fault", role: "alert" }, why),
   );
+}
+
+/**
+ * A failure that says nothing of the key, which is kept.
+ * @param {unknown} error
+ * @param {() => Promise<void>} open
+ * @param {() => void} signOut
+ */
+export function unreachedScreen(error, open, signOut) {
+  const leave = button({ label: "Sign out", kind: "quiet", onPress: signOut });
+  const choice = form(open, row(submitButton("Try again"), leave));
+  return el("main", { class: "sign-in panel" }, el("h1", {}, brand()), faultNote(error), choice);
 }

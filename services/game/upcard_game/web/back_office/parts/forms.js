@@ -1,13 +1,17 @@
 /** Forms and buttons that wait for the server, and show why it refused. */
 /** @import { Attributes, Child } from "/web/kit/dom.js" */
+/** @import { Query } from "../api.js" */
 import { button, setEnabled } from "/web/kit/button.js";
 import { field, openDialog } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
 import { loadStored, store } from "/web/kit/storage.js";
-import { invalid } from "../api.js";
-import { announce, faultNote } from "./faults.js";
+import { download, invalid } from "../api.js";
+import { catalog } from "../catalog.js";
+import { announce, causeOf, faultNote } from "./faults.js";
 import { note } from "./layout.js";
-import { go } from "./links.js";
+import { go, here } from "./links.js";
+
+const UNSURE = "It may have been done all the same.";
 
 /** @param {Attributes} [attributes] */
 export function textInput(attributes) {
@@ -86,13 +90,42 @@ async function attempt(act, control, fault) {
  */
 export function filters(section, ...fields) {
   const made = form(
-    () => {
-      const typed = [...new FormData(made)].map(([name, value]) => [name, String(value).trim()]);
-      go(section, Object.fromEntries(typed));
-    },
+    () => go(section, typedIn(made)),
     el("div", { class: "fields" }, ...fields, submitButton("Show", "")),
   );
   return made;
+}
+
+/** @param {HTMLFormElement} made */
+export const typedIn = (made) =>
+  Object.fromEntries([...new FormData(made)].map(([name, value]) => [name, String(value).trim()]));
+
+/**
+ * It exports what the filters say now, and then shows that too.
+ * @param {HTMLFormElement} filter
+ * @param {(typed: Record<string, string>) => Query} asked
+ * @param {{name: string, path: string, fault: HTMLElement, label?: string}} csv
+ */
+export function exportButton(filter, asked, { name, path, fault, label = "Export CSV" }) {
+  async function save() {
+    if (!filter.reportValidity()) return;
+    await download(`${name}.csv`, path, { ...asked(typedIn(filter)), format: "csv" });
+    const { query } = here();
+    if (Object.entries(typedIn(filter)).some(([key, value]) => value !== (query[key] ?? "")))
+      filter.requestSubmit();
+  }
+  return actionButton(label, save, fault);
+}
+
+/**
+ * @param {string} title
+ * @param {string} advice
+ * @param {string} secret
+ */
+export function showOnce(title, advice, secret) {
+  const shown = textInput({ value: secret, readonly: true });
+  openDialog(title, el("div", { class: "form" }, field("Copy it now", shown, advice)));
+  shown.select();
 }
 
 /** @param {Record<string, string>} query */
@@ -112,10 +145,20 @@ export function periodFields({ from, to }) {
  * @param {string} control.verb
  * @param {boolean} [control.isGrave]
  * @param {Child[]} [control.fields]
+ * @param {string} [control.unsure] What to say when no answer came.
  * @param {(why: {reason: string, by?: string}) => Promise<string>} control.act Says what it did.
- * @param {() => unknown} control.then
+ * @param {() => unknown} control.then Reads the page again, whatever came of it.
  */
-export function askReason({ title, effect, verb, isGrave, fields = [], act, then }) {
+export function askReason({
+  title,
+  effect,
+  verb,
+  isGrave,
+  fields = [],
+  act,
+  then,
+  unsure = UNSURE,
+}) {
   const reason = textInput({ required: true, maxlength: 500, spellcheck: "true" });
   const by = textInput({ maxlength: 100, value: loadStored("staff-name", "sessionStorage") });
 
@@ -125,9 +168,13 @@ export function askReason({ title, effect, verb, isGrave, fields = [], act, then
     try {
       announce(await act({ reason: reason.value.trim(), by: by.value.trim() || undefined }));
     } catch (error) {
+      const problem = causeOf(error);
+      if (problem.retryable) problem.message += ` ${unsure}`;
+      if (problem.code === "changed_meanwhile") problem.message += " Close this to see how it is.";
+      if (problem.code !== "invalid_request") then();
       // Closing the dialog does not call the request back, so its failure must still be seen.
-      if (dialog.signal.aborted) openDialog(title, faultNote(error));
-      throw error;
+      if (dialog.signal.aborted) openDialog(title, faultNote(problem));
+      throw problem;
     }
     dialog.close();
     then();
@@ -137,7 +184,7 @@ export function askReason({ title, effect, verb, isGrave, fields = [], act, then
     submit,
     ...fields,
     field("Reason", reason, "Kept for good in the audit trail."),
-    field("Your name (optional)", by),
+    !catalog.holder.named && field("Your name (optional)", by),
     el(
       "div",
       { class: "row end" },

@@ -29,6 +29,10 @@ export const row = (...content) => el("div", { class: "row" }, ...content);
 /** @param {...Child} content */
 export const note = (...content) => el("p", { class: "muted" }, ...content);
 
+/** @param {...Child} content */
+export const warning = (...content) =>
+  el("div", { class: "fault warning", role: "status" }, ...content);
+
 /**
  * @param {string} text
  * @param {Mood} [mood]

@@ -1,15 +1,27 @@
 /** @import { Query } from "../api.js" */
 import { el } from "/web/kit/dom.js";
 import { withQuery } from "../api.js";
+import { may } from "../catalog.js";
 
-// A round's id begins with the time, so it is the end that tells two apart.
-const ID_CHARACTERS_SHOWN = 8;
+// A round's id begins with the time, to the microsecond, and is found by any beginning.
+const ID_CHARACTERS_SHOWN = 14;
 
 /**
  * @param {string} section
  * @param {Query} [query]
  */
 export const address = (section, query) => withQuery(`#/${section}`, query);
+
+export function here() {
+  const [, name, search] = /^#?\/?([^?]*)(.*)$/.exec(location.hash) ?? [];
+  return { name, query: Object.fromEntries(new URLSearchParams(search)) };
+}
+
+/** Puts what is on show into the address, for Back to return to. @param {Query} changes */
+export function remember(changes) {
+  const { name, query } = here();
+  history.replaceState(history.state, "", address(name, { ...query, ...changes }));
+}
 
 /**
  * Going to the address that is on show reads it again.
@@ -33,11 +45,13 @@ export function buttonLink(label, section, query) {
 
 /** `bdi` stops an id in a right-to-left script from reordering its neighbours. @param {string} id */
 export function playerLink(id) {
-  return el("a", { class: "player", href: address("players", { id }) }, el("bdi", {}, id));
+  const href = may("support", "finance") && address("players", { id });
+  return el(href ? "a" : "span", { class: "player", href }, el("bdi", {}, id));
 }
 
 /** @param {string} id */
 export function roundLink(id) {
-  const attributes = { class: "id", href: address("rounds", { id }), title: id };
-  return el("a", attributes, `…${id.slice(-ID_CHARACTERS_SHOWN)}`);
+  const href = may("support") && address("rounds", { id });
+  const shown = `${id.slice(0, ID_CHARACTERS_SHOWN)}…`;
+  return el(href ? "a" : "span", { class: "id", href, title: id }, shown);
 }

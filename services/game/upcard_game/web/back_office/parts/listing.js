@@ -4,6 +4,7 @@
 import { button, setEnabled } from "/web/kit/button.js";
 import { el } from "/web/kit/dom.js";
 import { note } from "./layout.js";
+import { here, remember } from "./links.js";
 import { live } from "./live.js";
 
 const PAGE_ROWS = 20;
@@ -46,8 +47,7 @@ export function listing(name, columns, items, whenEmpty) {
  * @param {(page: Page<Item>) => number | false} [list.againAfterMs]
  */
 export function pagedListing(signal, { name, read, columns, whenEmpty, againAfterMs }) {
-  /** @type {string[]} */
-  let cursors = [];
+  let cursors = here().query[name]?.split(",") ?? [];
 
   /**
    * @param {string} label
@@ -56,6 +56,7 @@ export function pagedListing(signal, { name, read, columns, whenEmpty, againAfte
   function turner(label, target) {
     function onPress() {
       cursors = target || cursors;
+      remember({ [name]: cursors.join() });
       void shown.refresh();
     }
     const made = button({ label, kind: "small", onPress });
@@ -66,15 +67,15 @@ export function pagedListing(signal, { name, read, columns, whenEmpty, againAfte
   const shown = live(
     signal,
     async () => ({ ...(await read({ limit: PAGE_ROWS, cursor: cursors.at(-1) })), cursors }),
-    ({ items, next, cursors: here }) => [
+    ({ items, next, cursors: trail }) => [
       listing(name, columns, items, whenEmpty),
-      (next !== null || here.length > 0) &&
+      (next !== null || trail.length > 0) &&
         el(
           "div",
           { class: "row end" },
-          el("small", { class: "muted" }, `Page ${here.length + 1}`),
-          turner("Newer", here.length > 0 && here.slice(0, -1)),
-          turner("Older", next !== null && [...here, next]),
+          el("small", { class: "muted" }, `Page ${trail.length + 1}`),
+          turner("Newer", trail.length > 0 && trail.slice(0, -1)),
+          turner("Older", next !== null && [...trail, next]),
         ),
     ],
     againAfterMs,

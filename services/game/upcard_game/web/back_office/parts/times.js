@@ -11,6 +11,9 @@ export const timeText = (instant) => new Date(instant).toISOString().slice(0, 19
 /** @param {string} instant */
 export const time = (instant) => el("time", { datetime: instant }, timeText(instant));
 
+/** The day that an exclusive end takes in last. @param {string} end */
+export const lastDay = (end) => timeText(Date.parse(end) - 1).slice(0, 10);
+
 /**
  * People count the last day in. The API's `to` is the moment after it.
  * @param {Record<string, string>} days

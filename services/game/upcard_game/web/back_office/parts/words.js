@@ -1,15 +1,23 @@
-/** "to player, card 8S". @param {Record<string, unknown>} named */
-export function pairs(named) {
-  return Object.entries(named)
-    .map(([name, value]) => `${name} ${valueText(value)}`)
-    .join(", ");
-}
+import { amount } from "./amounts.js";
+
+// A game's events and arguments do not say which of their numbers are money, so its names must.
+const MONEY = /(^|_)(stake|staked|bet|cost|payout|prize|rake|amount)$/;
 
 /**
- * @param {unknown} value
+ * "to player, card 8S".
+ * @param {Record<string, unknown>} named
+ * @param {string} [currency] That of any amounts among them.
  * @returns {string}
  */
-function valueText(value) {
-  if (Array.isArray(value)) return `[${value.map(valueText).join(" ")}]`;
-  return typeof value === "string" ? value : JSON.stringify(value);
+export function pairs(named, currency) {
+  /** @type {(name: string, value: unknown) => string} */
+  function text(name, value) {
+    if (Array.isArray(value)) return `[${value.map((each) => text(name, each)).join(" ")}]`;
+    if (value && typeof value === "object") return `(${pairs({ ...value }, currency)})`;
+    const isMoney = currency && Number.isInteger(value) && MONEY.test(name);
+    return isMoney ? amount(Number(value), currency) : String(value);
+  }
+  return Object.entries(named)
+    .map(([name, value]) => `${name} ${text(name, value)}`)
+    .join(", ");
 }

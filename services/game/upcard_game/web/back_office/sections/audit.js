@@ -1,28 +1,25 @@
 /** Who did what, when and why. */
+/** @import { JsonObject } from "/web/contract.js" */
 /** @import { Visit } from "../main.js" */
 /** @import { Column } from "../parts/listing.js" */
 /** @import { AuditEntry } from "../replies.js" */
 import { field } from "/web/kit/dialog.js";
-import { humanize } from "/web/kit/words.js";
+import { humanize, percent } from "/web/kit/words.js";
 import { read } from "../api.js";
 import { tableTitle } from "../catalog.js";
-import { amount } from "../parts/amounts.js";
+import { amount, digits } from "../parts/amounts.js";
 import { filters, textInput } from "../parts/forms.js";
-import { heading, panel, twoLines } from "../parts/layout.js";
+import { badge, heading, panel, row, twoLines } from "../parts/layout.js";
 import { playerLink, roundLink } from "../parts/links.js";
 import { pagedListing } from "../parts/listing.js";
 import { time, timeText } from "../parts/times.js";
-
-const MONEY = ["amount", "daily_stake", "daily_loss"];
-// The action and the subject say these already.
-const IMPLIED = ["player_id", "currency", "kind", "excluded"];
-const ON_PLAYERS = ["exclude", "readmit", "set_limits", "request_deposit", "request_withdrawal"];
+import { pairs } from "../parts/words.js";
 
 /** @type {Column<AuditEntry>[]} */
 const COLUMNS = [
   ["Time (UTC)", ({ at }) => time(at)],
   ["Who", ({ by, actor }) => twoLines(by ?? actor, by && actor), "prose"],
-  ["Action", (entry) => twoLines(humanize(entry.action), particulars(entry)), "prose"],
+  ["Action", (entry) => twoLines(action(entry), particulars(entry)), "prose"],
   ["Subject", subject],
   ["Reason", ({ reason }) => reason, "prose"],
 ];
@@ -37,29 +34,93 @@ export function drawAudit({ query, signal }) {
   });
   const subjectInput = textInput({ name: "subject", value: query.subject });
   return [
-    heading("Audit trail", "Every use of a control, with its reason. No entry can be changed."),
-    filters("audit", field("Id of a player, round or table", subjectInput)),
+    heading(
+      "Audit trail",
+      "Every use of a control, and every change to a table. No entry can be changed.",
+    ),
+    filters("audit", field("Id of a player, round or table, or a key's name", subjectInput)),
     panel("Entries", [], entries.element),
   ];
 }
 
 /** @param {AuditEntry} entry */
-function subject({ action, subject: id }) {
-  if (ON_PLAYERS.includes(action)) return playerLink(id);
-  if (action === "void") return roundLink(id);
-  return id === "*" ? "All play" : tableTitle(id);
+function action({ action: name, outcome, details }) {
+  if (!name.startsWith("request_")) return humanize(name);
+  const kind = humanize(details.kind);
+  if (outcome === "accepted") return row(kind, badge("Paid", "good"));
+  if (outcome === "unknown") return row(kind, badge("Outcome unknown", "warning"));
+  if (outcome === null) return row(kind, badge("Requested: see the statement"));
+  return row(kind, badge(`Refused: ${humanize(outcome).toLowerCase()}`, "bad"));
 }
 
 /** @param {AuditEntry} entry */
-function particulars({ details }) {
-  /** @type {(name: string, value: any) => string} */
-  function words(name, value) {
-    if (name === "until") return value === null ? "readmitted" : `${timeText(value)} UTC`;
-    if (MONEY.includes(name)) return value === null ? "lifted" : amount(value, details.currency);
-    return String(value);
-  }
-  return Object.entries(details.excluded === false ? {} : details)
-    .filter(([name]) => !IMPLIED.includes(name))
-    .map(([name, value]) => `${humanize(name)} ${words(name, value)}`)
+function subject({ action: name, subject: id }) {
+  if (name === "void") return roundLink(id);
+  if (id === "*" && !name.endsWith("_key")) return "All play";
+  if (name.endsWith("_table")) return tableTitle(id);
+  return name.endsWith("_key") ? id : playerLink(id);
+}
+
+/** @param {AuditEntry} entry */
+function particulars({ action: name, details }) {
+  const { currency, before, after, until, pending_until } = details;
+  if ("before" in details) return before && after && changes(before, after);
+  if (name === "readmit") return "";
+  if (name === "exclude") return until ? `Until ${timeText(until)} UTC` : "Until readmitted";
+  if (name.startsWith("request_")) return `${amount(details.amount, currency)} · ${details.id}`;
+  if (name !== "set_limits") return pairs(details);
+  const limits = ["daily_stake", "daily_loss"]
+    .filter((kind) => kind in details)
+    .map((kind) => {
+      const most = details[kind] === null ? "lifted" : amount(details[kind], currency);
+      const from = pending_until?.[kind];
+      return `${humanize(kind)} ${most}${from ? `, pending until ${timeText(from)} UTC` : ""}`;
+    });
+  return limits.join(" · ");
+}
+
+/**
+ * What differs in a table's terms, and always its returns.
+ * @param {JsonObject} before
+ * @param {JsonObject} after
+ */
+function changes(before, after) {
+  const [was, is] = [terms(before), terms(after)];
+  const isShown = (/** @type {string} */ name) => was[name] !== is[name] || name === "Return";
+  return Object.keys({ ...was, ...is })
+    .filter(isShown)
+    .map((name) => `${name} ${was[name] ?? "none"} → ${is[name] ?? "none"}`)
     .join(" · ");
+}
+
+/**
+ * @param {JsonObject} table
+ * @returns {Record<string, string>}
+ */
+function terms(table) {
+  /** @type {(named: JsonObject, words: (name: string, value: any) => string[]) => object} */
+  const each = (named, words) =>
+    Object.fromEntries(Object.entries(named).map((pair) => words(...pair)));
+  /** @param {"stakes" | "side_stakes"} which */
+  const ranges = (which) =>
+    each(table[which], (code, { min, max }) => [
+      `${humanize(which)} in ${code}`,
+      `${digits(min, code)} to ${digits(max, code)}`,
+    ]);
+  const [first] = Object.keys(table.returns);
+  return {
+    Game: `${table.game} version ${table.game_version}`,
+    allow_player_edge: String(table.allow_player_edge),
+    allow_lasting_deck: String(table.allow_lasting_deck),
+    ...each(table.rules, (name, value) => [
+      name,
+      typeof value === "string" ? value : JSON.stringify(value),
+    ]),
+    ...ranges("stakes"),
+    ...ranges("side_stakes"),
+    ...each(table.returns, (spot, rtp) => [
+      spot === first ? "Return" : `Return of ${spot}`,
+      rtp === null ? "unknown" : percent(rtp, 3),
+    ]),
+  };
 }

@@ -1,17 +1,18 @@
 /** Turnover, win and rake by day. */
 /** @import { Visit } from "../main.js" */
 /** @import { Column } from "../parts/listing.js" */
-/** @import { Day, Measure, Page } from "../replies.js" */
+/** @import { BetDay, DailyReport, Day, Measure } from "../replies.js" */
 import { field } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
-import { download, read } from "../api.js";
+import { humanize } from "/web/kit/words.js";
+import { read } from "../api.js";
 import { currencyChoices, tableChoices, tableTitle } from "../catalog.js";
 import { digits, whole } from "../parts/amounts.js";
-import { actionButton, filters, periodFields, select } from "../parts/forms.js";
+import { exportButton, filters, periodFields, select } from "../parts/forms.js";
 import { badge, heading, note, panel, row } from "../parts/layout.js";
 import { listing } from "../parts/listing.js";
 import { live } from "../parts/live.js";
-import { period } from "../parts/times.js";
+import { lastDay, period } from "../parts/times.js";
 
 /** @type {[string, Measure][]} */
 const MEASURES = [
@@ -32,48 +33,54 @@ const SUMS = [
 ];
 
 /** @type {Column<Day>[]} */
-const DAYS = [
+const [DAY, TABLE] = [
   ["Day (UTC)", ({ day }) => day],
   ["Table", ({ table, forced }) => row(tableTitle(table), forced && badge("Forced deals"))],
-  ...SUMS,
 ];
+
+/** @type {Column<BetDay>[]} */
+const BETS = [DAY, TABLE, ["Bet", ({ bet }) => humanize(bet)], ...SUMS.slice(0, -2)];
+
+/** @param {Record<string, string>} query */
+const asked = (query) => ({ ...period(query), table: query.table, currency: query.currency });
 
 /** @param {Visit} visit */
 export function drawDaily({ query, signal }) {
-  const asked = () => ({ ...period(query), table: query.table, currency: query.currency });
-  const fault = el("div", { class: "slot" });
-  const save = () => download("daily.csv", "/reports/daily", { ...asked(), format: "csv" });
+  const csv = { name: "daily", path: "/reports/daily", fault: el("div", { class: "slot" }) };
+  const filter = filters(
+    "daily",
+    ...periodFields(query),
+    field("Table", select([["", "All"], ...tableChoices()], query.table, "table")),
+    field("Currency", select([["", "All"], ...currencyChoices()], query.currency, "currency")),
+  );
+
+  /** @param {DailyReport} report */
+  function draw({ items, totals: subtotals, bets, from, to }) {
+    const days = `${from.slice(0, 10)} to ${to ? lastDay(to) : "today"}`;
+    if (items.length === 0) return [note(`No settled round matches from ${days}.`)];
+    const betsCsv = { ...csv, name: "daily-bets", label: "Export bets" };
+    const betsButton = exportButton(filter, (typed) => ({ ...asked(typed), by: "bet" }), betsCsv);
+    return [
+      panel(`In all, ${days}`, [], listing("Totals", SUMS, totals(subtotals))),
+      panel("By day and currency", [], listing("Subtotals", [DAY, ...SUMS], subtotals)),
+      panel(
+        "By table",
+        [note("The CSV gives amounts in minor units.")],
+        listing("Days", [DAY, TABLE, ...SUMS], items),
+      ),
+      bets.length > 0 && panel("By kind of bet", [betsButton], listing("Bets", BETS, bets)),
+    ];
+  }
+
   return [
     heading(
       "Daily totals",
-      "Turnover is all that was staked. House win is turnover less payouts and rake.",
-      actionButton("Export CSV", save, fault),
+      "A round is booked on the UTC day that it ends. House win is turnover less payouts and rake.",
+      exportButton(filter, asked, csv),
     ),
-    fault,
-    filters(
-      "daily",
-      ...periodFields(query),
-      field("Table", select([["", "All"], ...tableChoices()], query.table, "table")),
-      field("Currency", select([["", "All"], ...currencyChoices()], query.currency, "currency")),
-    ),
-    live(
-      signal,
-      () => read("/reports/daily", asked()),
-      (/** @type {Page<Day>} */ { items }) => drawDays(items, query.from),
-    ).element,
-  ];
-}
-
-/**
- * @param {Day[]} days
- * @param {string} [firstDay]
- */
-function drawDays(days, firstDay) {
-  const since = firstDay ? `since ${firstDay}` : "within the last 90 days";
-  if (days.length === 0) return [note(`No settled round ${since} matches.`)];
-  return [
-    panel(`In all, ${since}`, [], listing("Totals", SUMS, totals(days))),
-    panel("By day", [note("The CSV gives amounts in minor units.")], listing("Days", DAYS, days)),
+    csv.fault,
+    filter,
+    live(signal, () => read(csv.path, asked(query)), draw).element,
   ];
 }
 

@@ -1,47 +1,39 @@
-/** One player's money, protection and rounds. */
+/** One player's money, protection, sessions and rounds, as far as the key's role goes. */
 /** @import { Visit } from "../main.js" */
-/** @import { Column } from "../parts/listing.js" */
-/** @import { Entry, Page, RoundSummary } from "../replies.js" */
+/** @import { Balance, KnownPlayer, Page, RoundSummary } from "../replies.js" */
+/** @import { Player } from "./cash.js" */
 import { field } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
-import { humanize } from "/web/kit/words.js";
-import { figures } from "/web/table/facts.js";
+import { PLAY_CURRENCY } from "/web/kit/money.js";
 import { read, segment } from "../api.js";
-import { currencyChoices } from "../catalog.js";
-import { digits, signedDigits } from "../parts/amounts.js";
-import { filters, select, textInput } from "../parts/forms.js";
-import { heading, note, panel } from "../parts/layout.js";
-import { buttonLink, roundLink } from "../parts/links.js";
-import { listing, pagedListing } from "../parts/listing.js";
+import { catalog, may } from "../catalog.js";
+import { filters, textInput } from "../parts/forms.js";
+import { heading, panel, warning } from "../parts/layout.js";
+import { buttonLink, playerLink } from "../parts/links.js";
+import { listing } from "../parts/listing.js";
 import { live } from "../parts/live.js";
-import { time } from "../parts/times.js";
-import { cashButton } from "./cash.js";
+import { balancePanel } from "./cash.js";
 import { protectionPanels } from "./protection.js";
 import { ROUND } from "./round-columns.js";
+import { sessionsPanel } from "./sessions.js";
+import { statementOf } from "./statement.js";
 
 const ROUNDS_SCANNED = 200;
 const LATEST_SHOWN = 12;
 
-/** @type {Column<Entry>[]} */
-const STATEMENT = [
-  ["Time (UTC)", ({ created_at }) => time(created_at)],
-  ["Kind", ({ kind }) => humanize(kind)],
-  [
-    "Round or reference",
-    (entry) => (entry.round_id ? roundLink(entry.round_id) : reference(entry)),
-  ],
-  ["Currency", ({ currency }) => currency],
-  ["Amount", ({ amount, currency }) => signedDigits(amount, currency), "number"],
-  ["Balance", ({ balance, currency }) => digits(balance, currency), "number"],
-];
-
-/** @param {Entry} entry */
-const reference = ({ transaction_id }) => el("code", {}, transaction_id);
-
 /** @param {Visit} visit */
 export function drawPlayers({ query, signal }) {
-  if (query.id) return drawPlayer(query.id, signal);
-  const latest = live(
+  if (query.id) return drawPlayer(query.id, "new" in query, signal);
+  return [
+    heading("Players", "A player's statement, deposits and withdrawals, limits and exclusion."),
+    filters("players", field("Player id", textInput({ name: "id", required: true }))),
+    may("support") && panel("Latest to play", [], latestPlayers(signal)),
+  ];
+}
+
+/** @param {AbortSignal} signal */
+function latestPlayers(signal) {
+  return live(
     signal,
     () => read("/history/rounds", { limit: ROUNDS_SCANNED }),
     (/** @type {Page<RoundSummary>} */ { items }) => {
@@ -51,86 +43,78 @@ export function drawPlayers({ query, signal }) {
       const columns = [ROUND.player, ROUND.table, ROUND.finished, ROUND.id];
       return [listing("Players", columns, firsts.slice(0, LATEST_SHOWN), "Nobody has played yet.")];
     },
-  );
-  return [
-    heading("Players", "A player's statement, deposits and withdrawals, limits and exclusion."),
-    filters("players", field("Player id", textInput({ name: "id", required: true }))),
-    panel("Latest to play", [], latest.element),
-  ];
+  ).element;
 }
 
 /**
  * @param {string} id
+ * @param {boolean} isMeant Whether to offer the controls though nobody has this id yet.
  * @param {AbortSignal} signal
  */
-function drawPlayer(id, signal) {
-  /** @type {string | undefined} */
-  let usualCurrency;
-  const balances = live(
+function drawPlayer(id, isMeant, signal) {
+  const page = live(
     signal,
-    () => read(`/players/${segment(id)}/balances`),
-    (/** @type {Page<{currency: string, balance: number}>} */ { items }) => {
-      usualCurrency = items.at(0)?.currency;
-      const named = items.map(({ currency, balance }) => [currency, digits(balance, currency)]);
-      const unknown = "The wallet has no account under this id. A deposit would open one.";
-      return [items.length > 0 ? figures(Object.fromEntries(named)) : note(unknown)];
-    },
+    () => lookUp(id),
+    ({ known, others }) => [
+      !known &&
+        warning(
+          el("span", {}, "No player with this id is known here. Capital letters count."),
+          !isMeant && buttonLink("Use this id all the same", "players", { id, new: 1 }),
+        ),
+      ...others.map((other) =>
+        warning(
+          el("span", {}, "This player's id differs only in its capitals: ", playerLink(other)),
+        ),
+      ),
+      ...(known || isMeant
+        ? panels({ id, currencies: [...(known?.currencies ?? [])] }, signal)
+        : []),
+    ],
   );
-  const statement = statementOf(id, signal);
-  const player = { id, currency: () => usualCurrency };
-  const moved = () => Promise.all([balances.refresh(), statement.refresh()]);
-  const cashiers = [cashButton("deposit", player, moved), cashButton("withdrawal", player, moved)];
+  const trail = may() && buttonLink("Their audit trail", "audit", { subject: id });
+  return [heading(id, "Player", trail), page.element];
+}
+
+/** @param {string} id */
+async function lookUp(id) {
+  /** @type {Page<KnownPlayer>} */
+  const { items } = await read("/players", { id });
+  let known = items.find((each) => each.id === id);
+  if (!known && catalog.holder.has_ledger) {
+    // An operator's own cashier may have gone straight to the wallet.
+    /** @type {Page<Balance> | null} */
+    const held = await read(`/players/${segment(id)}/balances`).catch(() => null);
+    if (held?.items.length) known = { id, currencies: held.items.map((each) => each.currency) };
+  }
+  known?.currencies.sort((one, other) => +(one === PLAY_CURRENCY) - +(other === PLAY_CURRENCY));
+  return { known, others: items.map((each) => each.id).filter((each) => each !== id) };
+}
+
+/**
+ * @param {Player} player
+ * @param {AbortSignal} signal
+ */
+function panels(player, signal) {
+  const { id } = player;
+  const statement = may("finance") && catalog.holder.has_ledger ? statementOf(id, signal) : null;
+  const balance = balancePanel(player, signal, () => statement?.restart());
+  if (!may("support")) return [balance, statement?.element];
   const [exclusion, limits] = protectionPanels(player, signal);
+  const columns = [ROUND.id, ROUND.started, ROUND.table, ROUND.state, ROUND.staked, ROUND.payout];
   const rounds = live(
     signal,
     () => read("/rounds", { player_id: id, limit: 5 }),
-    (/** @type {Page<RoundSummary>} */ { items }) => {
-      const columns = [
-        ROUND.id,
-        ROUND.started,
-        ROUND.table,
-        ROUND.state,
-        ROUND.staked,
-        ROUND.payout,
-      ];
-      return [listing("Latest rounds", columns, items, "None.")];
-    },
+    ({ items }) => [listing("Latest rounds", columns, items, "None.")],
   );
   return [
-    heading(id, "Player", buttonLink("Their audit trail", "audit", { subject: id })),
-    el("div", { class: "cards" }, panel("Balance", cashiers, balances.element), exclusion),
+    el("div", { class: "cards" }, balance, exclusion),
     limits,
+    sessionsPanel(id, signal),
     panel(
       "Latest rounds",
       [buttonLink("All their rounds", "rounds", { player: id })],
       rounds.element,
     ),
-    statement.element,
+    statement?.element,
   ];
-}
-
-/**
- * @param {string} id
- * @param {AbortSignal} signal
- */
-function statementOf(id, signal) {
-  const currency = select([["", "All currencies"], ...currencyChoices()]);
-  const entries = el("div");
-  currency.ariaLabel = "Statement currency";
-
-  // It starts again from the first page, where a new entry is.
-  function refresh() {
-    const listed = pagedListing(signal, {
-      name: "Statement",
-      read: (page) =>
-        read(`/players/${segment(id)}/entries`, { currency: currency.value, ...page }),
-      columns: STATEMENT,
-      whenEmpty: "No entries.",
-    });
-    entries.replaceChildren(listed.element);
-  }
-
-  currency.addEventListener("change", refresh);
-  refresh();
-  return { element: panel("Statement", [currency], entries), refresh };
 }

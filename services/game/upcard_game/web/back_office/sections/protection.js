@@ -7,6 +7,7 @@ import { field } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
 import { humanize } from "/web/kit/words.js";
 import { read, segment, send } from "../api.js";
+import { currencyChoices, may } from "../catalog.js";
 import { amount } from "../parts/amounts.js";
 import { askReason, select } from "../parts/forms.js";
 import { badge, note, panel, row } from "../parts/layout.js";
@@ -24,29 +25,39 @@ const KINDS = ["daily_stake", "daily_loss"];
 export function protectionPanels(player, signal) {
   /** @returns {Promise<Standing>} */
   const readStanding = () => read(`/players/${segment(player.id)}`);
-  const toggle = el("div", { class: "slot" });
-  let isExcluded = false;
-  const onPress = () => (isExcluded ? readmit : exclude)(player.id, exclusion.refresh);
-  const toggler = button({ label: "", kind: "small", onPress });
-  const exclusion = live(signal, readStanding, ({ excluded, excluded_until }) => {
-    isExcluded = excluded;
-    toggler.textContent = excluded ? "Readmit" : "Exclude";
-    if (!toggler.isConnected) toggle.append(toggler);
-    const until = excluded_until ? `Until ${timeText(excluded_until)} UTC.` : "Until readmitted.";
-    return [excluded ? row(badge("Excluded", "bad"), note(until)) : row(badge("May play", "good"))];
-  });
   /** @type {ReturnType<typeof live>} */
-  const limits = live(signal, readStanding, (standing) => [
-    listing("Daily limits", limitColumns(player.id, limits.refresh), standing.limits, "None."),
-  ]);
-  const setter = button({
-    label: "Set a limit",
-    kind: "small",
-    onPress: () => setLimit(player, limits.refresh),
+  const exclusion = live(signal, readStanding, (standing) => {
+    const { excluded, excluded_until: until } = standing;
+    /** @type {(label: string, ask: typeof exclude, name: string) => HTMLElement} */
+    function control(label, ask, name) {
+      const onPress = () => ask(player.id, standing, exclusion.refresh);
+      return Object.assign(button({ label, kind: "small", onPress }), { name });
+    }
+    if (!excluded) return [row(badge("May play", "good"), control("Exclude", exclude, "switch"))];
+    return [
+      row(
+        badge("Excluded", "bad"),
+        note(until ? `Until ${timeText(until)} UTC.` : "Until readmitted."),
+        until && control("Extend", exclude, "extend"),
+        may() && control("Readmit", readmit, "switch"),
+      ),
+    ];
   });
+  /** @type {Limit[]} */
+  let shown = [];
+  /** @type {ReturnType<typeof live>} */
+  const limits = live(signal, readStanding, (standing) => {
+    shown = standing.limits;
+    return [listing("Daily limits", limitColumns(player.id, limits.refresh), shown, "None.")];
+  });
+  const onPress = () => setLimit(player, shown, limits.refresh);
   return [
-    panel("Exclusion", [toggle], exclusion.element),
-    panel("Daily limits", [setter], limits.element),
+    panel("Exclusion", [], exclusion.element),
+    panel(
+      "Daily limits",
+      [button({ label: "Set a limit", kind: "small", onPress })],
+      limits.element,
+    ),
   ];
 }
 
@@ -58,7 +69,7 @@ export function protectionPanels(player, signal) {
 function limitColumns(id, then) {
   /** @param {Limit} limit */
   function lifter(limit) {
-    if (limit.next_at && limit.next_amount === null) return null;
+    if (!may() || (limit.next_at && limit.next_amount === null)) return null;
     const made = button({ label: "Lift", kind: "small", onPress: () => lift(id, limit, then) });
     made.ariaLabel = `Lift the ${nameOf(limit)} in ${limit.currency}`;
     return made;
@@ -83,19 +94,21 @@ function pending({ next_amount, next_at, currency }) {
 
 /**
  * @param {string} id
+ * @param {Standing} seen
  * @param {() => unknown} then
  */
-function exclude(id, then) {
+function exclude(id, seen, then) {
   const until = el("input", { type: "datetime-local", max: "9998-12-31T23:59" });
   askReason({
     title: "Exclude this player",
     effect: `${id} can stake nothing more, from now on. Open rounds still finish and are paid.`,
     verb: "Exclude",
     isGrave: true,
-    fields: [field("Until (UTC, optional)", until, "Left empty, it lasts until you readmit them.")],
+    fields: [
+      field("Until (UTC, optional)", until, "Left empty, it lasts until they are readmitted."),
+    ],
     async act(why) {
-      const body = { excluded: true, until: until.value || undefined, ...why };
-      await send("PUT", `/players/${segment(id)}/exclusion`, body);
+      await changeExclusion(id, seen, { excluded: true, until: until.value || null, ...why });
       return "The player is excluded.";
     },
     then,
@@ -103,13 +116,13 @@ function exclude(id, then) {
 }
 
 /** @type {typeof exclude} */
-function readmit(id, then) {
+function readmit(id, seen, then) {
   askReason({
     title: "Readmit this player",
     effect: `${id} may play again at once.`,
     verb: "Readmit",
     async act(why) {
-      await send("PUT", `/players/${segment(id)}/exclusion`, { excluded: false, ...why });
+      await changeExclusion(id, seen, { excluded: false, ...why });
       return "The player is readmitted.";
     },
     then,
@@ -117,20 +130,33 @@ function readmit(id, then) {
 }
 
 /**
+ * @param {string} id
+ * @param {Standing} seen
+ * @param {object} change
+ */
+function changeExclusion(id, { excluded, excluded_until: until }, change) {
+  const body = { ...change, expected: { excluded, until } };
+  return send("PUT", `/players/${segment(id)}/exclusion`, body);
+}
+
+/**
  * @param {Player} player
+ * @param {Limit[]} seen
  * @param {() => unknown} then
  */
-function setLimit({ id, currency: usualCurrency }, then) {
+function setLimit(player, seen, then) {
+  const { id } = player;
   const kind = select(KINDS.map((each) => [each, humanize(each)]));
-  const typed = amountFields(usualCurrency());
+  const typed = amountFields(player, currencyChoices());
   askReason({
     title: "Set a daily limit",
-    effect: `A tighter limit holds for ${id} at once, and calls off a pending rise. A looser one holds after 24 hours.`,
+    effect: `A tighter limit holds for ${id} at once, and calls off a pending rise. ${may() ? "A looser one holds after 24 hours." : "Only an operator can loosen one here."}`,
     verb: "Set the limit",
     fields: [typed.element, field("Limit on", kind)],
     act(why) {
       const { currency, amount: most } = typed.read();
-      return changeLimit(id, { kind: kind.value, currency }, most, why);
+      const limit = seen.find((each) => each.kind === kind.value && each.currency === currency);
+      return changeLimit(id, limit ?? { kind: kind.value, currency }, most, why);
     },
     then,
   });
@@ -153,12 +179,14 @@ function lift(id, limit, then) {
 
 /**
  * @param {string} id
- * @param {{kind: string, currency: string}} which
+ * @param {Partial<Limit> & {kind: string, currency: string}} seen
  * @param {number | null} most
  * @param {object} why
  */
-async function changeLimit(id, { kind, currency }, most, why) {
-  const body = { currency, [kind]: most, ...why };
+async function changeLimit(id, seen, most, why) {
+  const { kind, currency, next_amount, next_at } = seen;
+  const expected = { [kind]: { amount: seen.amount, next_amount, next_at } };
+  const body = { currency, [kind]: most, expected, ...why };
   /** @type {Standing} */
   const { limits } = await send("PUT", `/players/${segment(id)}/limits`, body);
   const limit = limits.find((each) => each.kind === kind && each.currency === currency);

@@ -5,13 +5,14 @@
 import { el } from "/web/kit/dom.js";
 import { count, humanize } from "/web/kit/words.js";
 import { read, segment, send } from "../api.js";
+import { catalog } from "../catalog.js";
 import { digits, whole } from "../parts/amounts.js";
 import { actionButton } from "../parts/forms.js";
 import { badge, details, heading, note, panel } from "../parts/layout.js";
 import { address, go, playerLink, roundLink } from "../parts/links.js";
 import { listing } from "../parts/listing.js";
 import { live } from "../parts/live.js";
-import { time } from "../parts/times.js";
+import { time, timeText } from "../parts/times.js";
 
 const REFRESH_MS = 500;
 const RUNS_LISTED = 10;
@@ -29,14 +30,17 @@ const DIFFERENCES = [
 const RUNS = [
   ["Run", ({ id }) => el("a", { href: address("reconciliation", { id }) }, `Run ${id}`)],
   ["Started (UTC)", ({ started_at }) => time(started_at)],
+  ["Covered", covered],
   ["Result", verdict],
   ["Rounds checked", ({ rounds_checked }) => whole(rounds_checked), "number"],
 ];
 
+const HOLDERS = ["players", "house", "rake", "cashier"];
+
 /** @type {Column<Record<string, any>>[]} */
 const ACCOUNTS = [
   ["Currency", ({ currency }) => currency],
-  ...["players", "house", "rake", "cashier"].map(
+  ...HOLDERS.map(
     (name) =>
       /** @type {Column<Record<string, any>>} */ ([
         humanize(name),
@@ -44,7 +48,21 @@ const ACCOUNTS = [
         "number",
       ]),
   ),
+  ["Sum", sum, "number"],
 ];
+
+/** @param {Record<string, any>} totals */
+function sum(totals) {
+  const held = HOLDERS.map((name) => totals[name]);
+  if (!held.every(Number.isSafeInteger)) return "Too large to add up here";
+  const all = Number(held.reduce((soFar, each) => soFar + BigInt(each), 0n));
+  return badge(digits(all, totals.currency), all ? "bad" : "good");
+}
+
+/** @param {Reconciliation} run */
+function covered({ since }) {
+  return since ? `Since ${timeText(since)}` : "Everything";
+}
 
 /** @param {Visit} visit */
 export function drawReconciliation({ query, signal }) {
@@ -65,23 +83,27 @@ export function drawReconciliation({ query, signal }) {
     ],
     ({ runs, chosen }) => [...runs, chosen].some((run) => run?.status === "running") && REFRESH_MS,
   );
-  const accounts = live(
-    signal,
-    () => read("/accounts"),
-    ({ items }) => [listing("Accounts", ACCOUNTS, items, "No money has moved yet.")],
-  );
+  const accounts =
+    catalog.holder.has_ledger &&
+    live(
+      signal,
+      () => read("/accounts"),
+      ({ items }) => [listing("Accounts", ACCOUNTS, items, "No money has moved yet.")],
+    );
   const fault = el("div", { class: "slot" });
-  const start = async () =>
-    go("reconciliation", { id: (await send("POST", "/reconciliations")).id });
+  const start = async (/** @type {boolean} */ full) =>
+    go("reconciliation", { id: (await send("POST", "/reconciliations", { full })).id });
   return [
     heading(
       "Reconciliation",
       "Holds the wallet, the rounds and history against each other. Play can go on meanwhile.",
-      actionButton("Reconcile now", start, fault, "small primary"),
+      actionButton("Only what is new", () => start(false), fault),
+      actionButton("Reconcile now", () => start(true), fault, "small primary"),
     ),
     fault,
     shown.element,
-    panel("What the wallet holds", [note("Each currency sums to zero.")], accounts.element),
+    accounts &&
+      panel("What the wallet holds", [note("Each currency must sum to zero.")], accounts.element),
   ];
 }
 
@@ -101,11 +123,13 @@ function findings(run) {
     [verdict(run)],
     details({
       "Started (UTC)": time(run.started_at),
+      Covered: covered(run),
       "Rounds checked": whole(run.rounds_checked),
       "Of those, still in progress": whole(run.rounds_in_progress),
     }),
     run.status === "running" && el("progress", { "aria-label": "Reconciling" }),
     run.status === "failed" && el("p", { class: "fault", role: "alert" }, cause),
+    ...run.notes.map((each) => note(each)),
     run.stopped_early && note("It stopped at these differences, and there are more."),
     run.differences.length > 0 && listing("Differences", DIFFERENCES, run.differences),
   );

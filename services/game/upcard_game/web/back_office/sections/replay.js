@@ -24,7 +24,7 @@ export function tableOf({ table, game, rules }) {
   const siblings = catalog.tables.filter((each) => each.game === game);
   const own = siblings.find(({ id }) => id === table);
   const script = siblings[0]?.script ?? null;
-  return own ?? { ...catalog.tables[0], id: table, title: table, game, rules, script };
+  return own ?? { ...catalog.tables[0], id: table, title: table, game, rules, script, spots: [] };
 }
 
 /**
@@ -35,7 +35,15 @@ export function tableOf({ table, game, rules }) {
  */
 export function replay(round, steps, module, signal) {
   const message = el("div", { class: "message", role: "status" });
-  const host = hostFor(round, message, signal);
+  const stage = new Stage("", { label: "", href: "" }, el("div"));
+  /** @type {Host} */
+  const host = {
+    ...stage.hostParts(tableOf(round), createMoney(catalog.config, round.currency), signal, round),
+    say(text, detail = "", /** @type {Tone} */ tone = "plain") {
+      message.replaceChildren(el("strong", {}, text), " ", el("small", {}, detail));
+      message.dataset.tone = tone;
+    },
+  };
   const record = el("div", { class: "stack" });
   const options = steps.map(({ step, action }) => el("option", {}, `${step}. ${humanize(action)}`));
   const list = el("select", { size: STEPS_IN_VIEW }, ...options);
@@ -54,6 +62,7 @@ export function replay(round, steps, module, signal) {
     setEnabled(next, !isLast);
     record.replaceChildren(...recordOf(steps[place], round));
     host.say("");
+    stage.spots.show(round.bets ?? {}, isLast ? round.results : null);
     try {
       view ??= module.createTable(host);
       view.show(steps[place]);
@@ -78,46 +87,24 @@ export function replay(round, steps, module, signal) {
 }
 
 /**
- * @param {Round} round
- * @param {HTMLElement} message
- * @param {AbortSignal} signal
- * @returns {Host}
- */
-function hostFor(round, message, signal) {
-  const pile = el("div");
-  const stage = new Stage("", { label: "", href: "" }, pile);
-  return {
-    ...stage.hostParts(tableOf(round), createMoney(catalog.config, round.currency), signal),
-    replaying: true,
-    pile,
-    say(text, detail = "", /** @type {Tone} */ tone = "plain") {
-      message.replaceChildren(el("strong", {}, text), " ", el("small", {}, detail));
-      message.dataset.tone = tone;
-    },
-    rules: () => round.rules,
-    stake: () => round.stake,
-    balance: () => null,
-    bestScore: () => null,
-    isIdle: () => false,
-    allowBetting() {},
-    deal: async () => null,
-    move: async () => null,
-  };
-}
-
-/**
  * @param {TimedStep} step
  * @param {Round} round
  */
 function recordOf({ at_ms, staked, args, events }, { currency }) {
   const lines = events.map(({ type, ...rest }) =>
-    el("li", {}, humanize(String(type)), " ", el("small", { class: "muted" }, pairs(rest))),
+    el(
+      "li",
+      {},
+      humanize(String(type)),
+      " ",
+      el("small", { class: "muted" }, pairs(rest, currency)),
+    ),
   );
   return [
     details({
       "Time (UTC)": new Date(at_ms).toISOString().slice(11, 23),
       "Staked so far": amount(staked, currency),
-      Arguments: pairs(args ?? {}),
+      Arguments: pairs(args ?? {}, currency),
     }),
     el("ol", { class: "events", "aria-label": "Events", tabindex: 0 }, ...lines),
   ];

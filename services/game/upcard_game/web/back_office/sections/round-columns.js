@@ -13,8 +13,9 @@ import { time } from "../parts/times.js";
 const MOODS = { pending: "warning", settling: "warning", settled: "good" };
 
 /** @param {RoundSummary} round */
-export function roundState({ status, forced }) {
-  return row(badge(humanize(status), MOODS[status]), forced && badge("Forced"));
+export function roundState({ status, forced, voiding }) {
+  const words = voiding && status !== "void" ? "Being voided" : humanize(status);
+  return row(badge(words, MOODS[status]), forced && badge("Forced"));
 }
 
 /** @type {Record<string, Column<RoundSummary>>} */

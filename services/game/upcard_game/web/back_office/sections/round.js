@@ -5,11 +5,12 @@ import { el } from "/web/kit/dom.js";
 import { rulesList } from "/web/table/facts.js";
 import { loadModule } from "/web/table/plugin.js";
 import { read, segment, send } from "../api.js";
-import { tableTitle } from "../catalog.js";
+import { may, tableTitle } from "../catalog.js";
 import { amount, whole } from "../parts/amounts.js";
 import { askReason } from "../parts/forms.js";
 import { details, heading, note, panel } from "../parts/layout.js";
 import { playerLink } from "../parts/links.js";
+import { listing } from "../parts/listing.js";
 import { live } from "../parts/live.js";
 import { time } from "../parts/times.js";
 import { replay, tableOf } from "./replay.js";
@@ -35,6 +36,7 @@ export function drawRound(id, signal) {
       tableTitle(round.table),
       [roundState(round), voidButton(round, shown.refresh)],
       summary(round),
+      betsList(round),
     ),
     panel(
       "Replay",
@@ -56,8 +58,8 @@ export function drawRound(id, signal) {
  * @param {() => unknown} then
  */
 export function voidButton(round, then) {
-  if (round.status !== "open" && round.status !== "pending") return null;
-  const { id, player_id, table, staked, currency } = round;
+  const { id, player_id, table, staked, currency, step } = round;
+  if (!may() || round.voiding || !["open", "pending"].includes(round.status)) return null;
   const onPress = () =>
     askReason({
       title: "Void this round",
@@ -65,8 +67,10 @@ export function voidButton(round, then) {
       verb: "Void the round",
       isGrave: true,
       async act(why) {
-        const { status } = await send("POST", `/rounds/${id}/void`, why);
-        return status === "void" ? "The round is void." : "The round is being voided.";
+        const { status } = await send("POST", `/rounds/${id}/void`, { expected: { step }, ...why });
+        return status === "void"
+          ? "The round is void."
+          : "The round is being voided. Its stakes go back as soon as the wallet answers.";
       },
       then,
     });
@@ -101,7 +105,28 @@ function summary(round) {
     Payout: payout !== null && amount(payout, currency),
     Rake: rake > 0 && amount(rake, currency),
     Score: score !== null && whole(score),
+    "Still to be returned": round.rollbacks_owed > 0 && amount(round.rollbacks_owed, currency),
+    Wallet: round.wallet === "operator" && "The operator's",
   });
+}
+
+/** A table's only spot is the stake, which the summary has. @param {OwnedRound} round */
+function betsList(round) {
+  const { bets, results, currency } = round;
+  const { spots = [] } = tableOf(round);
+  const ids = Object.keys(bets ?? {});
+  if (ids.length < 2 && !(ids.length > 0 && spots.length > 1)) return null;
+  const money = (/** @type {number | undefined} */ it) => it !== undefined && amount(it, currency);
+  return listing(
+    "Bets",
+    [
+      ["Spot", (id) => spots.find((spot) => spot.id === id)?.title ?? id],
+      ["Bet", (id) => money(bets?.[id]), "number"],
+      ["Staked", (id) => money(results?.[id]?.staked), "number"],
+      ["Payout", (id) => money(results?.[id]?.payout), "number"],
+    ],
+    ids,
+  );
 }
 
 /** @param {OwnedRound} round */

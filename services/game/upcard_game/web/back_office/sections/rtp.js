@@ -3,7 +3,7 @@
 /** @import { Mood } from "../parts/layout.js" */
 /** @import { LiveRtp, Page } from "../replies.js" */
 import { el } from "/web/kit/dom.js";
-import { percent } from "/web/kit/words.js";
+import { humanize, percent } from "/web/kit/words.js";
 import { figures } from "/web/table/facts.js";
 import { read } from "../api.js";
 import { catalog, tableTitle } from "../catalog.js";
@@ -18,7 +18,7 @@ const REFRESH_MS = 10_000;
 /** @param {Visit} visit */
 export function drawRtp({ signal }) {
   const lead =
-    "What each table has returned per opening stake, in the band that luck explains. Forced deals are left out.";
+    "What each table, and each kind of bet, has returned per opening stake, in the band that luck explains. Forced deals are left out.";
   const shown = live(
     signal,
     () => read("/reports/rtp"),
@@ -47,7 +47,9 @@ function card(series) {
   const [state, mood, meaning] = verdict(series);
   const isRaised = ceiling_rtp !== null && ceiling_rtp !== computed_rtp;
   const made = panel(
-    `${tableTitle(series.table)} · ${series.currency}`,
+    [tableTitle(series.table), series.currency, series.bet && `${humanize(series.bet)} bets`]
+      .filter(Boolean)
+      .join(" · "),
     [badge(state, mood)],
     figures({
       Live: percent(series.rtp),

@@ -3,13 +3,15 @@
 import { button } from "/web/kit/button.js";
 import { field } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
-import { invalid, send } from "../api.js";
+import { invalid, newReference, send } from "../api.js";
 import { catalog, tableChoices } from "../catalog.js";
 import { form, select, submitButton, textInput } from "../parts/forms.js";
 import { note, row } from "../parts/layout.js";
 import { go } from "../parts/links.js";
 
 const MAX_CHART_BYTES = 128 * 1024;
+const CSV_TYPES = ".csv,.tsv,.txt,text/csv";
+const FILE_SEPARATOR = "\x1c";
 // A point needs an exponent after it, since 1.000 is a thousand to some people and one to others.
 const WHOLE_NUMBER = /^(\d+|\d{1,3}([,_ ]\d{3})+|\d+(\.\d+)?e\+?\d{1,2})$/i;
 
@@ -19,13 +21,19 @@ export function simulationForm() {
   const strategy = textInput({ list: known.id, placeholder: "The game's default" });
   const rounds = textInput({ placeholder: "The game's default" });
   const seed = textInput({ placeholder: "At random" });
-  const chart = el("input", { type: "file", accept: ".csv,.tsv,.txt,text/csv" });
+  const chart = el("input", { type: "file", accept: CSV_TYPES, multiple: true });
+  const bets = el("div", { class: "fields rule-fields" });
+  const counting = countingFields();
+  let sent = { text: "", key: "" };
   const rules = el("div", { class: "fields rule-fields" });
 
   function showTable() {
     const chosen = catalog.tables.find(({ id }) => id === table.value);
     const names = new Set([chosen?.rtp_strategy, ...Object.keys(chosen?.rtp_by_strategy ?? {})]);
     known.replaceChildren(...[...names].filter(Boolean).map((value) => el("option", { value })));
+    bets.replaceChildren(
+      ...(chosen?.spots ?? []).map(({ id, title }) => field(title, textInput({ name: id }))),
+    );
     rules.replaceChildren(
       ...Object.entries(chosen?.rules ?? {}).map(([name, value]) => {
         const placeholder = typeof value === "string" ? value : JSON.stringify(value);
@@ -35,21 +43,27 @@ export function simulationForm() {
   }
 
   async function submit() {
-    const file = chart.files?.[0];
+    const ownChart = await readCsv(chart);
     const typed = [...rules.querySelectorAll("input")].map(({ name, value }) => [
       name,
       values(value),
     ]);
-    const strategies = [
-      ...values(strategy.value),
-      ...(file ? [{ csv: await readChart(file) }] : []),
-    ];
-    const job = await send("POST", "/simulations", {
+    const strategies = [...values(strategy.value), ...(ownChart ? [ownChart] : [])];
+    const placed = [...bets.querySelectorAll("input")]
+      .filter(({ value }) => value.trim())
+      .map(({ name, value }) => [name, wholeNumber("A bet", value)]);
+    const body = {
       table: table.value,
       rounds: wholeNumber("Rounds", rounds.value),
       seed: wholeNumber("Seed", seed.value),
       ...fixedAndSwept(Object.fromEntries(typed), strategies),
-    });
+      bets: placed.length > 0 ? Object.fromEntries(placed) : undefined,
+      ...(await counting.read()),
+    };
+    // Sent again after a lost reply, the same request must not make a second job.
+    if (sent.text !== JSON.stringify(body))
+      sent = { text: JSON.stringify(body), key: newReference() };
+    const job = await send("POST", "/simulations", body, { "Idempotency-Key": sent.key });
     go("simulations", { id: job.id });
   }
 
@@ -64,20 +78,18 @@ export function simulationForm() {
       ...Object.entries(basics).map((named) => field(...named)),
       known,
     ),
-    el(
-      "details",
-      {},
-      el("summary", {}, "Change the rules, or play by a chart"),
-      el(
-        "div",
-        { class: "stack" },
-        note(
-          "Several values with commas between them are compared, and so are several strategies.",
-        ),
-        rules,
-        field("Strategy chart (CSV)", chart),
-      ),
+    more(
+      "Change the rules, or play by a chart",
+      "Several values with commas between them are compared, and so are several strategies.",
+      rules,
+      field("Strategy chart (CSV)", chart),
     ),
+    more(
+      "Choose the bets",
+      "In minor units. Small amounts show what rounding does to the return.",
+      bets,
+    ),
+    counting.element,
     row(
       submitButton("Start"),
       button({ label: "Clear", kind: "quiet", onPress: () => go("simulations") }),
@@ -134,15 +146,66 @@ function wholeNumber(name, typed) {
   throw invalid(`${name}: write a whole number such as 1000000 or 1e6, not “${text}”.`);
 }
 
-/** Spreadsheets save UTF-8 or UTF-16. @param {File} file */
-async function readChart(file) {
+/**
+ * The text of the chosen files, which the server reads as one chart. Null if there are none.
+ * @param {HTMLInputElement} input
+ */
+async function readCsv({ files }) {
+  const texts = await Promise.all([...(files ?? [])].map(readFile));
+  return texts.length > 0 ? { csv: texts.join(FILE_SEPARATOR) } : null;
+}
+
+/** Unlike `file.text()`, this reads the UTF-16 that spreadsheets save too. @param {File} file */
+function readFile(file) {
   if (file.size > MAX_CHART_BYTES)
     throw invalid(`${file.name} is larger than the limit of ${MAX_CHART_BYTES / 1024} KiB.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    throw invalid(`${file.name} is not UTF-8 text. Save it as “CSV UTF-8”.`);
-  }
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result);
+    reader.onerror = () => reject(invalid(`${file.name} could not be read. Choose it again.`));
+    reader.readAsText(file);
+  });
+}
+
+function countingFields() {
+  const systems = ["hi-lo", "hi-opt-2", "omega-2", "zen"].map((value) => el("option", { value }));
+  const known = el("datalist", { id: "counts" }, ...systems);
+  const count = textInput({ list: known.id, placeholder: "hi-lo, or ten tags" });
+  const spread = textInput({ placeholder: "1:1,2:4,3:8,4:12" });
+  const deviations = select([
+    ["", "None"],
+    ["illustrious-18", "Illustrious 18"],
+  ]);
+  const own = el("input", { type: "file", accept: CSV_TYPES });
+  const below = el("input", { type: "number", min: -20, max: 20, placeholder: "Never" });
+  const named = {
+    "Counting system": count,
+    "Bet spread": spread,
+    Deviations: deviations,
+    "Reshuffle below true count": below,
+  };
+  return {
+    element: more(
+      "Count the cards",
+      "For a table whose deck lasts. The spread gives the units bet from each true count up.",
+      el("div", { class: "fields" }, ...Object.entries(named).map((pair) => field(...pair)), known),
+      field("Your own deviations (CSV)", own),
+    ),
+    read: async () => ({
+      count: count.value.trim() || undefined,
+      spread: spread.value.trim() || undefined,
+      deviations: (await readCsv(own)) ?? (deviations.value || undefined),
+      reshuffle_below: below.value ? below.valueAsNumber : undefined,
+    }),
+  };
+}
+
+/**
+ * @param {string} summary
+ * @param {string} lead
+ * @param {...HTMLElement} content
+ */
+function more(summary, lead, ...content) {
+  const inside = el("div", { class: "stack" }, note(lead), ...content);
+  return el("details", {}, el("summary", {}, summary), inside);
 }

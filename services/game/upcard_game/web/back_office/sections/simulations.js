@@ -121,6 +121,11 @@ function state({ status, rounds_done, rounds_total }) {
 
 /** @param {Job} job */
 function changes({ rules, sweep }) {
-  const swept = Object.keys(sweep ?? {}).join(", ");
-  return [pairs(rules), swept && `compared by ${swept}`].filter(Boolean).join("; ");
+  /** @param {any} value */
+  const words = (value) =>
+    typeof value === "string" ? value : value?.csv ? "a chart" : JSON.stringify(value);
+  const swept = Object.entries(sweep ?? {}).map(
+    ([name, values]) => `compares ${name}: ${values.map(words).join(", ")}`,
+  );
+  return [pairs(rules), ...swept].filter(Boolean).join("; ");
 }

@@ -52,14 +52,14 @@ function allPlay({ play_closed }, then) {
  */
 function columns({ play_closed, closed_tables }, then) {
   /** @param {Table} table */
-  function state({ id, open, open_in, stakes }) {
+  function state({ id, open, open_in, shut = {} }) {
     if (closed_tables.includes(id)) return badge("Closed", "bad");
     if (play_closed) return badge("Closed with all play", "warning");
-    const barred = Object.keys(stakes).filter((currency) => !open_in.includes(currency));
     return twoLines(
       open ? badge(`Open in ${open_in.join(", ")}`, "good") : badge("Not offered"),
-      barred.length > 0 &&
-        `Not in ${barred.join(", ")}: best play is not known to return under 100%`,
+      Object.entries(shut)
+        .map(([currency, why]) => `Not in ${currency}. ${why}`)
+        .join(" "),
     );
   }
 
@@ -74,7 +74,7 @@ function columns({ play_closed, closed_tables }, then) {
 
   return [
     ["Table", ({ title, id, game }) => twoLines(title, `${id} · ${game}`)],
-    ["State", state],
+    ["State", state, "prose"],
     ["RTP", ({ rtp, rtp_method }) => rtp !== null && twoLines(percent(rtp), rtp_method), "number"],
     ["Controls", control, "buttons"],
   ];

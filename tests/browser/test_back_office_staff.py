@@ -1,0 +1,219 @@
+"""The back office with named keys, colleagues, a proxy that loses things and a wallet that is down."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.back_office import Office, Proxy
+from tests.support.http import Client, Player
+from tests.support.operator import running_site
+from tests.support.rig import KEYS, TWENTY_WINS
+
+CASH = "/v1/admin/transactions"
+LOST = ("ERR_EMPTY_RESPONSE", 502, 503)
+WHY = {"reason": "a test"}
+EUROS = """
+currencies.EUR = { decimals = 2, wallet = "%s" }
+tables.toy = { stakes.EUR = { min = 0, max = 1000 }, allow_player_edge = true }
+"""
+
+
+@pytest.fixture
+def proxy(rig):
+    with Proxy(rig) as running:
+        yield running
+        running.shutdown()
+
+
+@pytest.fixture
+def enter(open_page, proxy):
+    def enter(place="", key=KEYS["operator"], **options):
+        return Office(open_page(f"{proxy.url}/admin#/{place}", **options)).sign_in(key)
+
+    return enter
+
+
+def cancel(office):
+    office.press("Cancel", office.page.get_by_role("dialog"))
+
+
+@pytest.mark.parametrize("fault", ["lose request", "lose reply", 502])
+def test_unanswered_cash_stays_on_the_page_and_is_moved_once(rig, proxy, enter, fault):
+    player = rig.player(300_000, player_id="ann")
+    office = enter("players?id=ann", failures=LOST)
+    proxy.faults[CASH] = [fault]
+    dialog = office.ask("Withdraw", "Withdraw", Amount="1,000")
+    expect(dialog.get_by_role("alert")).to_contain_text("The money may have moved")
+    cancel(office)
+    office.page.reload()
+    balance = office.panel("Balance")
+    expect(balance).to_contain_text("A withdrawal of 1,000.00 CHIP has no known outcome")
+    reference = balance.locator("code").inner_text()
+
+    dialog = office.ask("Withdraw", "Withdraw", Amount="999")
+    expect(dialog.get_by_role("alert")).to_contain_text("An earlier withdrawal has no known")
+    cancel(office)
+    office.control("Withdraw", "Withdraw", Amount="1,000")
+    expect(balance).to_contain_text("CHIP2,000.00")
+    expect(balance).not_to_contain_text("no known outcome")
+    expect(office.rows("Statement").first).to_contain_text(reference)
+    assert player.balance == 200_000
+
+
+def test_a_colleague_sees_cash_that_the_wallet_left_unanswered_and_settles_it(rig, enter):
+    player = rig.player(100, player_id="ann")
+    cash = {"id": "w", "player_id": "ann", "currency": "CHIP", "amount": 500, **WHY}
+    assert rig.operator.post(CASH, {**cash, "kind": "withdrawal"}).status == 402
+    rig.wallet.faults = ["lose reply"]
+    assert rig.operator.post(CASH, {**cash, "kind": "deposit", "id": "d"}).status == 503
+    office = enter("audit?subject=ann")
+    expect(office.rows("Audit trail")).to_contain_text(["Outcome unknown", "Refused: insufficient"])
+    office.visit("players?id=ann")
+    office.press("Send again")
+    expect(office.page.locator("#outcome")).to_contain_text("Deposited 5.00 CHIP, once")
+    office.page.go_back()
+    expect(office.rows("Audit trail")).to_contain_text(["DepositPaid", "Refused", "Issue token"])
+    assert player.balance == 600
+
+
+def test_a_void_during_an_outage_is_shown_as_under_way(rig, enter):
+    player = rig.player()
+    round = player.start(deck=TWENTY_WINS).ok
+    office = enter("unsettled")
+    rig.wallet.is_down = True
+    office.control(f"Void round {round['id']}", "Void the round")
+    expect(office.page.locator("#outcome")).to_contain_text("as soon as the wallet answers")
+    expect(office.rows("Stake not confirmed")).to_contain_text("Being voided")
+    expect(office.page.get_by_role("button", name="Void")).to_have_count(0)
+    rig.wallet.is_down = False
+    rig.recover()
+    office.find(office.rows("Stake not confirmed").locator(".id").inner_text())
+    expect(office.panel("Classic").locator(".state").first).to_have_text("Void")
+
+
+def test_a_stale_page_cannot_replace_a_colleagues_exclusion_or_limit(rig, enter):
+    rig.deploy(EUROS % "upcard")
+    rig.player(0, "EUR", "alice")
+    office = enter("players?id=Alice", failures=(409,))
+    expect(office.page.get_by_text("No player with this id is known")).to_be_visible()
+    expect(office.page.get_by_role("button", name="Exclude")).to_have_count(0)
+    office.find("ALICE")
+    office.expect_section("alice")
+
+    path = "/v1/admin/players/alice"
+    assert rig.operator.put(f"{path}/exclusion", WHY).ok
+    assert rig.operator.put(f"{path}/limits", {"currency": "EUR", "daily_stake": 100, **WHY}).ok
+    for opener, verb, typed, panel, truth in [
+        ("Exclude", "Exclude", {"Until": "2999-01-02T03:04"}, "Exclusion", "Until readmitted"),
+        ("Set a limit", "Set the limit", {"Amount": "5"}, "Daily limits", "1.00 EUR0.00 EURLift"),
+    ]:
+        dialog = office.ask(opener, verb, **typed)
+        expect(dialog.get_by_role("alert")).to_contain_text("has changed since you read it")
+        cancel(office)
+        expect(office.panel(panel)).to_contain_text(truth)
+
+    office.control("Set a limit", "Set the limit", Amount="5")
+    expect(office.rows("Daily limits")).to_contain_text("1.00 EUR0.00 EURRises to 5.00 EUR")
+    rig.wait(hours=24)
+    office.page.reload()
+    expect(office.rows("Daily limits")).to_contain_text("5.00 EUR0.00 EURLift")
+
+
+def test_a_bad_gateway_keeps_the_key_and_signing_out_forgets_the_name(proxy, enter):
+    office = enter("tables", failures=(502,))
+    office.control("Close Club", "Close Club", **{"Your name": "Ann"})
+    proxy.faults["/v1/admin/me"] = [502]
+    office.page.reload()
+    expect(office.page.get_by_role("alert")).to_contain_text("HTTP 502")
+    office.press("Try again")
+    office.press("Sign out")
+    office.sign_in(KEYS["operator"]).press("Open Club")
+    expect(office.page.get_by_label("Your name")).to_have_value("")
+
+
+# Each role's sections, then its panels and buttons on a player's page.
+SEEN = {
+    "site": (["Sessions"], [], []),
+    "feed": (["Feed"], [], []),
+    "support": (
+        ["Players", "Rounds", "Unsettled rounds"],
+        ["Balance", "Exclusion", "Daily limits", "Live sessions", "Latest rounds"],
+        ["Set a limit"],
+    ),
+    "finance": (
+        ["Live RTP", "Daily totals", "Players", "Reconciliation"],
+        ["Balance", "Statement"],
+        ["Deposit", "Withdraw", "Export CSV"],
+    ),
+}
+
+
+def test_each_role_sees_only_what_it_may_use_until_its_key_is_revoked(rig, enter):
+    rig.player(player_id="ann").play_one()
+    rig.deliver()
+    assert rig.operator.put("/v1/admin/players/ann/exclusion", WHY).ok
+    operator, office = enter("keys"), enter()
+    for role, (sections, panels, buttons) in SEEN.items():
+        operator.press("New key")
+        operator.page.get_by_label("Role").select_option(role)
+        operator.fill(operator.page, Reason="r", **{"Whose it is": f"our {role}"})
+        operator.press("Make the key")
+        key = operator.page.get_by_label("Copy it now").input_value()
+        operator.page.keyboard.press("Escape")
+
+        office.press("Sign out")
+        page = office.sign_in(key).page
+        expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(sections)
+        for title in sections:
+            office.choose(title)
+        office.visit("players?id=ann")
+        office.expect_section("ann" if panels else "Nothing here")
+        expect(page.get_by_role("heading", level=2)).to_have_text(panels)
+        expect(page.get_by_role("main").get_by_role("button")).to_have_text(buttons)
+    operator.control("Revoke our finance", "Revoke the key")
+    expect(operator.rows("Keys").first).to_contain_text("Revoked")
+    assert Client(rig, key).get("/v1/admin/me").status == 401
+
+
+def test_with_only_an_operators_wallet_sessions_and_rollbacks_owed_are_shown(rig, enter):
+    with running_site() as site:
+        variables = {name.removeprefix("UPCARD_"): value for name, value in site.env.items()}
+        rig.deploy(
+            EUROS % "operator", **variables, WALLET_URL="", OPERATOR_WALLET_TIMEOUT_SECONDS="1"
+        )
+        site.wallet.open_account("ann", "EUR", 1000)
+        office = enter("sessions")
+        office.panel("Start a session").get_by_label("Player id").fill("ann")
+        office.page.get_by_label("Currency").select_option("EUR")
+        office.press("Start")
+        token = office.page.get_by_label("Copy it now").input_value().partition("token=")[2]
+        player = Player(rig, token, "ann", "EUR")
+        round = player.start("toy", 100).ok
+    assert player.act(round, "buy").status == 503
+    rig.wait(seconds=15)
+    rig.recover()
+    office.visit("unsettled")
+    expect(office.rows("Rollback owed")).to_contain_text("1.00 EUR1.00 EUR")
+    office.press(f"Void round {round['id']}", office.panel("Rollback owed"))
+    office.page.keyboard.type("Stuck\n")
+    expect(office.rows("Payout owed")).to_contain_text("Being voided2.00 EUR")
+
+    office.find("ann")
+    office.expect_section("ann")
+    expect(office.panel("Balance")).to_contain_text("in your own wallet")
+    office.press("End")
+    expect(office.panel("Live sessions")).to_contain_text("None")
+    assert player.get("/v1/rounds").status == 401
+    office.choose("Reconciliation")
+    office.press("Reconcile now")
+    expect(office.panel("Run 1")).to_contain_text(re.compile("No diff.*cannot see into the"))
+
+
+def test_a_tables_change_is_shown_with_what_differs(rig, enter):
+    for tables in ("", 'tables.classic.rules.blackjack_pays = "6:5"'):
+        rig.deploy(tables)
+        rig.game.audit_tables()
+    expect(enter("audit?subject=classic").rows("Audit trail").first).to_contain_text(
+        "Change table blackjack_pays 3:2 → 6:5 · Return unknown → unknown"
+    )
