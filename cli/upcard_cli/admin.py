@@ -205,8 +205,7 @@ def feed(
         after = cursor_file.read_text(encoding="ascii", errors="replace").strip() or None
     try:
         while True:
-            query = {"after": after, "limit": _FEED_PAGE_ROUNDS}
-            found = platform.call("GET", "/v1/admin/feed", query=query)
+            found = _feed_page(platform, after, outlasts_outage=follow and after is not None)
             for item in found["items"]:
                 typer.echo(json.dumps(item))
             if cursor_file and found["next"] != after:
@@ -324,6 +323,18 @@ def _list(
         output.print_rows([dict.fromkeys(columns) | item for item in found["items"]], columns)
     else:
         typer.echo("None found.")
+
+
+def _feed_page(platform: remote.Remote, after: str | None, outlasts_outage: bool) -> JsonObject:
+    query = {"after": after, "limit": _FEED_PAGE_ROUNDS}
+    while True:
+        try:
+            return platform.call("GET", "/v1/admin/feed", query=query)
+        except BadInput as error:
+            if not outlasts_outage or (isinstance(error, remote.Refused) and error.status < 500):
+                raise
+            typer.echo(f"{error} Trying again.", err=True)
+            time.sleep(_FEED_REST_SECONDS)
 
 
 def _replace_text(path: Path, text: str) -> None:

@@ -119,7 +119,7 @@ class _Relay(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(reply.data)
 
-    do_GET = do_POST = do_PUT = do_DELETE = relay  # noqa: N815
+    do_GET = do_POST = do_PUT = do_DELETE = relay
 
     def log_message(self, *_):
         pass

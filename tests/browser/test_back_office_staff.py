@@ -1,4 +1,4 @@
-"""The back office with named keys, colleagues, a proxy that loses things and a wallet that is down."""
+"""The back office with named keys, colleagues, a lossy proxy and a wallet that is down."""
 
 import re
 

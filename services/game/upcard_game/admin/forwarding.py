@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from flask import Response, request
 
+from upcard_game.admin.schemas import ReportSchema
 from upcard_service.auth import Role
 from upcard_service.client import ServiceClient
 from upcard_service.errors import Code, Refusal
@@ -180,6 +181,7 @@ _forward(
     _ANALYSTS,
     "A finished job's report, as one self-contained page, or as CSV or JSON.",
     query=sim.ReportQuery,
-    media=("text/html", "text/csv", "application/json"),
+    reply=ReportSchema,
+    media=("text/html", "text/csv"),
     errors=(Code.NOT_READY,),
 )

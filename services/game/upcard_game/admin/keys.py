@@ -56,12 +56,10 @@ class Keys:
             if key is None:
                 raise Refusal(Code.NOT_FOUND, "There is no such key.")
             if key["revoked_at"] is None:
-                key["revoked_at"] = self._clock()
+                now = key["revoked_at"] = self._clock()
                 connection.execute(_SQL["revoke_key"], key)
                 details = {"id": key["id"], "role": key["role"]}
-                audit.record(
-                    connection, key["revoked_at"], call, "revoke_key", key["name"], details
-                )
+                audit.record(connection, now, call, "revoke_key", key["name"], details)
         self._read_in.cache_clear()
         return key
 

@@ -170,7 +170,7 @@ class _Run:
             )
 
     def _round_differences(self) -> Iterator[JsonObject]:
-        first_id = self._scope.since and first_id_at(self._scope.since)
+        first_id = first_id_at(self._scope.since) if self._scope.since else None
         for round_id in self._scope.round_ids:
             if first_id and round_id < first_id:
                 self._count(self._only("game", round_id))

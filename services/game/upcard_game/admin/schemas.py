@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+from marshmallow import INCLUDE, Schema, ValidationError, fields, validate, validates_schema
 
 from upcard.fields import Choice, Flag, Text, Whole
 from upcard.moves import JsonObject
@@ -226,3 +226,10 @@ class ReconciliationSchema(Schema):
     differences = fields.List(fields.Nested(DifferenceSchema), required=True)
     stopped_early = fields.Boolean(required=True)
     error = fields.String(required=True, allow_none=True)
+
+
+class ReportSchema(Schema):
+    """The object that `upcard sim --json` prints."""
+
+    class Meta:
+        unknown = INCLUDE
