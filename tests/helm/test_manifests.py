@@ -161,6 +161,11 @@ def test_each_part_is_spread_by_itself(rendered, name, over):
         assert spread["labelSelector"] == deployment["spec"]["selector"]
 
 
+def test_the_scheduled_reconciliation_checks_only_what_is_new(rendered):
+    (container,) = pods(rendered("external"))["reconcile"]["spec"]["containers"]
+    assert container["command"][-1].endswith("upcard reconcile --new")
+
+
 def test_a_service_takes_a_type_and_annotations(rendered):
     services = of_kind(rendered("operator"), "Service")
     assert services["upcard-game"]["spec"]["type"] == "NodePort"

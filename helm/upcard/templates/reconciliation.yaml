@@ -25,7 +25,7 @@ spec:
           containers:
             - name: reconcile
               {{- /* During a rotation the Secret holds a list, and a request carries one key. */}}
-              command: [sh, -c, 'UPCARD_KEY="${UPCARD_OPERATOR_KEY%%[, ]*}" exec upcard reconcile']
+              command: [sh, -c, 'UPCARD_KEY="${UPCARD_OPERATOR_KEY%%[, ]*}" exec upcard reconcile --new']
               resources:
                 {{- toYaml .Values.taskResources | nindent 16 }}
               {{- include "upcard.container" $component | nindent 14 }}

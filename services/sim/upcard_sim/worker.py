@@ -1,7 +1,6 @@
 """What `upcard worker` runs: a Celery worker, and a sweep for messages that were lost."""
 
 import logging
-import os
 import threading
 import time
 from pathlib import Path
@@ -25,8 +24,6 @@ def run(concurrency: int | None) -> None:
     """Blocks until SIGTERM or SIGINT, then stores the pieces in hand and returns."""
     settings, processes = Settings(), concurrency or usable_cores()
     tasks.set_up_logs()
-    # Each process has a core to itself, so a maths library's own threads would only compete.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     app = broker.celery_app(settings)
     sweep = threading.Thread(
         target=_sweep, args=(app, settings, processes, _heartbeat_file(settings)), daemon=True
