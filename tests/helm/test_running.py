@@ -242,5 +242,7 @@ def test_real_money_needs_no_bundled_wallet(release, site):
     player = release.site_player(site, "EUR")
     round = player.play_one("grand", 500)
     assert player.balance == 10**7 - round["staked"] + round["payout"]
-    assert release.client().get("/v1/tables/grand").ok["open_in"] == ["EUR"]
+    tables = release.client().get("/v1/tables").ok["items"]
+    assert [table["open_in"] for table in tables] == [["EUR"]]
+    assert "No differences" in release.run("CronJob")
     assert "Open: grand" in release.run("Pod")
