@@ -310,9 +310,9 @@ def _deal_afresh(run: _Run) -> Whole:
     size, per_rank = uint32(table.shoe_size), uint32(2**16 // table.copies + 1)
     hole_cards = uint64(table.has_hole_card)
     for seat in range(run.seats):
-        a, b = _below(size, batch.words[seat]), _below(size - 1, batch.words[SEATS + seat])
-        c = _below(size - 2, batch.words[2 * SEATS + seat])
-        d = _below(size - 3, batch.words[3 * SEATS + seat])
+        a, b = _below(size, batch.words[seat]), _below(size - 1, batch.words[uint64(SEATS) + seat])
+        c = _below(size - 2, batch.words[uint64(2 * SEATS) + seat])
+        d = _below(size - 3, batch.words[uint64(3 * SEATS) + seat])
         d = _swapped(_swapped(_swapped(d, c, size - 3), b, size - 2), a, size - 1)
         c = _swapped(_swapped(c, b, size - 2), a, size - 1)
         b = _swapped(b, a, size - 1)
@@ -421,7 +421,7 @@ def _play_box(run: _Run, box: int, word: Whole) -> Whole:
     while wanting:
         listed, wanting = wanting, uint64(0)
         for place in range(listed):
-            batch.drawing[wanting] = player = batch.drawing[place]
+            batch.drawing[wanting] = player = uint64(batch.drawing[place])
             if batch.hands[box, player] == SPLITS:
                 first = batch.pairs[box, player] // uint64(ROW)
                 batch.hands[box, player], word = _play_split(run, player, first, word)
@@ -453,7 +453,7 @@ def _play_dealer(run: _Run, word: Whole) -> Whole:
     while wanting:
         listed, wanting = wanting, uint64(0)
         for place in range(listed):
-            batch.drawing[wanting] = player = batch.drawing[place]
+            batch.drawing[wanting] = player = uint64(batch.drawing[place])
             node, word = _dealer_takes(run, player, batch.dealer[player], word)
             batch.dealer[player] = node
             wanting += uint64(node >= DEALER_DRAWS)
@@ -502,7 +502,7 @@ def _settle_bets(run: _Run, seat: Whole, layout: Layout, counts: Counts) -> bool
         place += uint64(1)
 
 
-@_part
+@_jit(inline="always")
 def _play_rounds(run: _Run, rounds: int, layout: Layout, counts: Counts) -> int:
     played = rows = 0
     while played < rounds and 2 * rows < len(counts.totals):
@@ -538,7 +538,8 @@ def play(
 
     Each call below is compiled into a loop of its own, without the work that it does not need.
     """
-    given = arrays.table[0], arrays.player, arrays.by_true_count, batches[0], min(seats, SEATS)
+    in_use = uint64(min(seats, SEATS))
+    given = arrays.table[0], arrays.player, arrays.by_true_count, batches[0], in_use
     if mode.is_counted:
         return _play_rounds(_Run(*given, 1, True, True, False), rounds, layout, counts)
     if not mode.is_plain:
