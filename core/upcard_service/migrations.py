@@ -1,5 +1,7 @@
 """Applies a service's numbered SQL files, once each, however many processes try at once."""
 
+import random
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
@@ -81,9 +83,26 @@ def migrate(connection: psycopg.Connection[Any], service: str) -> list[int]:
     record = sql.SQL("INSERT INTO {}.migrations (number) VALUES (%s)").format(schema)
     for number, text in pending.items():
         with connection.transaction():
+            _lock_tables(connection, service)
             connection.execute(text)
             connection.execute(record, (number,))
     return list(pending)
+
+
+def _lock_tables(connection: psycopg.Connection[Any], service: str) -> None:
+    """Takes them all or none. Taken one by one, they would deadlock with a replica that serves."""
+    listed = "SELECT tablename FROM pg_tables WHERE schemaname = %s AND tablename <> 'migrations'"
+    tables = [sql.Identifier(service, name) for (name,) in connection.execute(listed, (service,))]
+    lock = sql.SQL("SET LOCAL lock_timeout = '100ms'; LOCK {}; SET LOCAL lock_timeout = 0")
+    while tables:
+        # No one order suits every statement that may be running.
+        random.shuffle(tables)
+        try:
+            with connection.transaction():
+                connection.execute(lock.format(sql.SQL(", ").join(tables)))
+            return
+        except (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected):
+            time.sleep(0.2)
 
 
 def applied_up_to(database: Database, service: str) -> int:

@@ -249,6 +249,16 @@ def test_a_rollback_that_is_owed_shows_as_unsettled_and_traps_nothing(rig, site,
     assert rig.metric("upcard_unsettled_rounds") == 1
 
 
+def test_a_rollback_is_sent_though_the_game_cannot_finish_the_round(rig, site, player):
+    round = player.start("toy", 100).ok
+    site.wallet.faults = ["lose reply"]
+    player.act(round, "buy")
+    deploy(rig, site, type("Broken", (Toy,), {"finish": lambda *_: 1 / 0}))
+    rig.wait(days=2)
+    rig.recover()
+    assert (calls(site)[-1], held(site)) == ("rollback 2", 900)
+
+
 def test_a_refusal_stands_though_an_earlier_rollback_is_acknowledged_meanwhile(rig, site, player):
     round = player.start("toy", 100).ok
     site.wallet.faults = ["lose reply"]

@@ -5,6 +5,7 @@ from importlib.resources import files
 import psycopg
 import pytest
 
+from tests.support.http import eventually
 from upcard_cli.launcher import binaries
 from upcard_service import migrations
 
@@ -42,3 +43,18 @@ def test_the_schema_file_is_what_the_migrations_build(new_database, service):
     with migrations.locked(migrated) as connection:
         migrations.migrate(connection, service)
     assert described(written, service) == described(migrated, service)
+
+
+def test_a_migration_does_not_deadlock_with_a_replica_that_is_serving(database_url, monkeypatch):
+    scripts = {1: "CREATE TABLE game.a (); CREATE TABLE game.b ()"}
+    monkeypatch.setattr(migrations, "scripts", lambda service: scripts)
+    with migrations.locked(database_url) as migrating, psycopg.connect(database_url) as serving:
+        migrations.migrate(migrating, "game")
+        scripts[2] = "ALTER TABLE game.a ADD n integer; ALTER TABLE game.b ADD n integer"
+        serving.execute("SELECT FROM game.b")
+        with ThreadPoolExecutor(1) as pool:
+            applied = pool.submit(migrations.migrate, migrating, "game")
+            eventually(lambda: serving.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
+            serving.execute("SELECT FROM game.a")
+            serving.commit()
+            assert applied.result() == [2]

@@ -164,7 +164,12 @@ class RoundService:
         now = self.clock()
         # Only the player may send the operator's wallet a debit again, and may yet do so.
         waits = not round.in_ledger and round.intent and not round.is_out_of_patience(now)
-        caught_up = round if waits else self._catch_up(round)
+        try:
+            caught_up = round if waits else self._catch_up(round)
+        except (GameAbsent, GameFailed):
+            # Sending what is owed needs no plugin.
+            self._pay(self.store.get(round.id))
+            raise
         return caught_up and self._pay(caught_up)[0]
 
     # A move's way: prepare, stake, commit, pay

@@ -21,7 +21,7 @@ class SignedClient:
         self.timeout_seconds = timeout_seconds
         self._url = url.rstrip("/")
         self._signers = [Webhook(secret) for secret in secrets]
-        self._transport = Transport(max_reply_bytes=_MAX_REPLY_BYTES)
+        self._transport = Transport(_MAX_REPLY_BYTES, connect_seconds=timeout_seconds)
 
     @classmethod
     def from_settings(cls, settings: Settings, url: str) -> "SignedClient":
