@@ -161,7 +161,7 @@ def test_a_round_with_several_bets_shows_each_and_so_do_the_reports(enter, platf
     expect(office.rows("Bets").filter(has_text="Pairs")).not_to_have_count(0)
     assert "pairs" in {row["bet"] for row in csv_rows(office.save("Export bets"))}
     office.choose("Live RTP")
-    expect(office.panel("Grand · CHIP · Pairs bets")).to_be_visible()
+    expect(office.panel("Grand · CHIP · Perfect Pairs")).to_be_visible()
 
 
 def test_money_is_moved_in_major_units_and_shows_in_the_statement(enter, platform):

@@ -2,6 +2,7 @@
 /** @import { Config, Table } from "/web/contract.js" */
 /** @import { KeyHolder, Role } from "./replies.js" */
 import { request } from "/web/kit/request.js";
+import { humanize } from "/web/kit/words.js";
 import { read } from "./api.js";
 
 export const catalog = {
@@ -32,6 +33,29 @@ export async function readTables() {
 export function tableTitle(id) {
   return catalog.tables.find((table) => table.id === id)?.title ?? id;
 }
+
+/**
+ * Side bets share their titles, so each is given with its main spot's.
+ * @param {string} tableId
+ * @param {string} id
+ * @returns {string}
+ */
+export function spotTitle(tableId, id) {
+  const spot = spotsAt(tableId).find((each) => each.id === id);
+  return spot?.needs ? `${spotTitle(tableId, spot.needs)}: ${spot.title}` : (spot?.title ?? id);
+}
+
+/**
+ * @param {string} tableId
+ * @param {string} kind
+ */
+export function betTitle(tableId, kind) {
+  const titles = spotsAt(tableId).flatMap((spot) => (spot.kind === kind ? spot.title : []));
+  return new Set(titles).size === 1 ? titles[0] : humanize(kind);
+}
+
+/** @param {string} tableId */
+export const spotsAt = (tableId) => catalog.tables.find(({ id }) => id === tableId)?.spots ?? [];
 
 /** @returns {[string, string][]} */
 export const tableChoices = () => catalog.tables.map(({ id, title }) => [id, title]);

@@ -18,7 +18,7 @@ import { pairs } from "../parts/words.js";
 /** @type {Column<AuditEntry>[]} */
 const COLUMNS = [
   ["Time (UTC)", ({ at }) => time(at)],
-  ["Who", ({ by, actor }) => twoLines(by ?? actor, by && actor), "prose"],
+  ["Who", ({ by, actor }) => twoLines(by, actor.replace(":", " ")), "prose"],
   ["Action", (entry) => twoLines(action(entry), particulars(entry)), "prose"],
   ["Subject", subject],
   ["Reason", ({ reason }) => reason, "prose"],
@@ -38,7 +38,7 @@ export function drawAudit({ query, signal }) {
       "Audit trail",
       "Every use of a control, and every change to a table. No entry can be changed.",
     ),
-    filters("audit", field("Id of a player, round or table, or a key's name", subjectInput)),
+    filters("audit", field("Player, round, table or key", subjectInput)),
     panel("Entries", [], entries.element),
   ];
 }
@@ -64,7 +64,7 @@ function subject({ action: name, subject: id }) {
 /** @param {AuditEntry} entry */
 function particulars({ action: name, details }) {
   const { currency, before, after, until, pending_until } = details;
-  if ("before" in details) return before && after && changes(before, after);
+  if ("before" in details) return changes(before ?? after, after ?? before);
   if (name === "readmit") return "";
   if (name === "exclude") return until ? `Until ${timeText(until)} UTC` : "Until readmitted";
   if (name.startsWith("request_")) return `${amount(details.amount, currency)} · ${details.id}`;
@@ -89,7 +89,10 @@ function changes(before, after) {
   const isShown = (/** @type {string} */ name) => was[name] !== is[name] || name === "Return";
   return Object.keys({ ...was, ...is })
     .filter(isShown)
-    .map((name) => `${name} ${was[name] ?? "none"} → ${is[name] ?? "none"}`)
+    .map(
+      (name) =>
+        `${name} ${before === after ? "" : `${was[name] ?? "none"} → `}${is[name] ?? "none"}`,
+    )
     .join(" · ");
 }
 

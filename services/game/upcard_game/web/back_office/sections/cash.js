@@ -21,7 +21,7 @@ const WORDS = {
   deposit: { verb: "Deposit", done: "Deposited", effect: "Adds to the balance of" },
   withdrawal: { verb: "Withdraw", done: "Withdrew", effect: "Takes from the balance of" },
 };
-const UNSURE = "The money may have moved. Sending it again cannot move it twice.";
+const UNSURE = "The money may have moved. Sending it again moves it only if it has not.";
 const WALLETS_REFUSALS = [
   "insufficient_funds",
   "balance_too_high",

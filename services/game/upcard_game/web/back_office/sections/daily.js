@@ -4,9 +4,8 @@
 /** @import { BetDay, DailyReport, Day, Measure } from "../replies.js" */
 import { field } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
-import { humanize } from "/web/kit/words.js";
 import { read } from "../api.js";
-import { currencyChoices, tableChoices, tableTitle } from "../catalog.js";
+import { betTitle, currencyChoices, tableChoices, tableTitle } from "../catalog.js";
 import { digits, whole } from "../parts/amounts.js";
 import { exportButton, filters, periodFields, select } from "../parts/forms.js";
 import { badge, heading, note, panel, row } from "../parts/layout.js";
@@ -39,7 +38,7 @@ const [DAY, TABLE] = [
 ];
 
 /** @type {Column<BetDay>[]} */
-const BETS = [DAY, TABLE, ["Bet", ({ bet }) => humanize(bet)], ...SUMS.slice(0, -2)];
+const BETS = [DAY, TABLE, ["Bet", ({ table, bet }) => betTitle(table, bet)], ...SUMS.slice(0, -2)];
 
 /** @param {Record<string, string>} query */
 const asked = (query) => ({ ...period(query), table: query.table, currency: query.currency });

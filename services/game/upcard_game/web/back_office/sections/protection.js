@@ -38,6 +38,8 @@ export function protectionPanels(player, signal) {
       row(
         badge("Excluded", "bad"),
         note(until ? `Until ${timeText(until)} UTC.` : "Until readmitted."),
+      ),
+      row(
         until && control("Extend", exclude, "extend"),
         may() && control("Readmit", readmit, "switch"),
       ),

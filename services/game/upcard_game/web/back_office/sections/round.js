@@ -5,7 +5,7 @@ import { el } from "/web/kit/dom.js";
 import { rulesList } from "/web/table/facts.js";
 import { loadModule } from "/web/table/plugin.js";
 import { read, segment, send } from "../api.js";
-import { may, tableTitle } from "../catalog.js";
+import { may, spotsAt, spotTitle, tableTitle } from "../catalog.js";
 import { amount, whole } from "../parts/amounts.js";
 import { askReason } from "../parts/forms.js";
 import { details, heading, note, panel } from "../parts/layout.js";
@@ -113,14 +113,13 @@ function summary(round) {
 /** A table's only spot is the stake, which the summary has. @param {OwnedRound} round */
 function betsList(round) {
   const { bets, results, currency } = round;
-  const { spots = [] } = tableOf(round);
   const ids = Object.keys(bets ?? {});
-  if (ids.length < 2 && !(ids.length > 0 && spots.length > 1)) return null;
+  if (ids.length < 2 && !(ids.length > 0 && spotsAt(round.table).length > 1)) return null;
   const money = (/** @type {number | undefined} */ it) => it !== undefined && amount(it, currency);
   return listing(
     "Bets",
     [
-      ["Spot", (id) => spots.find((spot) => spot.id === id)?.title ?? id],
+      ["Spot", (id) => spotTitle(round.table, id)],
       ["Bet", (id) => money(bets?.[id]), "number"],
       ["Staked", (id) => money(results?.[id]?.staked), "number"],
       ["Payout", (id) => money(results?.[id]?.payout), "number"],

@@ -3,10 +3,10 @@
 /** @import { Mood } from "../parts/layout.js" */
 /** @import { LiveRtp, Page } from "../replies.js" */
 import { el } from "/web/kit/dom.js";
-import { humanize, percent } from "/web/kit/words.js";
+import { percent } from "/web/kit/words.js";
 import { figures } from "/web/table/facts.js";
 import { read } from "../api.js";
-import { catalog, tableTitle } from "../catalog.js";
+import { betTitle, catalog, tableTitle } from "../catalog.js";
 import { whole } from "../parts/amounts.js";
 import { badge, heading, note, panel } from "../parts/layout.js";
 import { live } from "../parts/live.js";
@@ -47,7 +47,7 @@ function card(series) {
   const [state, mood, meaning] = verdict(series);
   const isRaised = ceiling_rtp !== null && ceiling_rtp !== computed_rtp;
   const made = panel(
-    [tableTitle(series.table), series.currency, series.bet && `${humanize(series.bet)} bets`]
+    [tableTitle(series.table), series.currency, series.bet && betTitle(series.table, series.bet)]
       .filter(Boolean)
       .join(" · "),
     [badge(state, mood)],

@@ -4,7 +4,7 @@ import { button } from "/web/kit/button.js";
 import { field } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
 import { invalid, newReference, send } from "../api.js";
-import { catalog, tableChoices } from "../catalog.js";
+import { catalog, spotsAt, spotTitle, tableChoices } from "../catalog.js";
 import { form, select, submitButton, textInput } from "../parts/forms.js";
 import { note, row } from "../parts/layout.js";
 import { go } from "../parts/links.js";
@@ -32,7 +32,9 @@ export function simulationForm() {
     const names = new Set([chosen?.rtp_strategy, ...Object.keys(chosen?.rtp_by_strategy ?? {})]);
     known.replaceChildren(...[...names].filter(Boolean).map((value) => el("option", { value })));
     bets.replaceChildren(
-      ...(chosen?.spots ?? []).map(({ id, title }) => field(title, textInput({ name: id }))),
+      ...spotsAt(table.value).map(({ id }) =>
+        field(spotTitle(table.value, id), textInput({ name: id })),
+      ),
     );
     rules.replaceChildren(
       ...Object.entries(chosen?.rules ?? {}).map(([name, value]) => {
