@@ -76,6 +76,18 @@ def test_one_killed_worker_then_four_with_spare_messages_change_no_digit(
     assert lab.result(job_id) == expected
 
 
+def test_celery_delivers_a_killed_workers_chunk_again_though_nobody_is_idle(open_lab, broker_url):
+    lab = open_lab(broker_url)
+    job_id = lab.submit(rounds=10_000_000)
+    worker, _ = held_in_mid_chunk(lab, 1, UPCARD_LEASE_SECONDS="1")
+    worker.kill()
+    (lost,) = lab.database.all("SELECT chunk FROM sim.pieces WHERE attempts > 0 AND output IS NULL")
+    lab.start_worker(1, UPCARD_LEASE_SECONDS="1")
+    stored = "SELECT FROM sim.pieces WHERE (kind, chunk) = ('chunk', %(chunk)s) AND output NOTNULL"
+    eventually(lambda: lab.database.all(stored, lost), 120)
+    assert lab.job(job_id)["status"] == "running"
+
+
 def test_spawned_processes_give_the_same_digits(open_lab, broker_url, expected):
     lab = open_lab(broker_url)
     job_id, worker = lab.submit(rounds=ROUNDS), lab.start_worker(1, SPAWNING)

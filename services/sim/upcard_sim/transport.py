@@ -42,7 +42,8 @@ class _Channel(kombu_pgmq.Channel):
 class Transport(kombu_pgmq.Transport):
     Channel = _Channel
     client: Any
-    connection_errors = (*kombu_pgmq.Transport.connection_errors, psycopg.Error)
+    cycle: Any
+    connection_errors: Any = (*kombu_pgmq.Transport.connection_errors, psycopg.Error)
 
     def _create_pgmq_client(self) -> PGMQueue:
         # Left to make its own pool, pgmq would drop the URL's options, `sslmode` among them.
