@@ -84,12 +84,13 @@ def _timers(rounds: int, plain: Path, counting: Path) -> dict[str, Callable[[], 
     boxes = game.kernel_bets(grand.typed_rules, basic, {spot.id: _STAKE for spot in grand.spots})
     textbook = StrategySpec("csv", TEXTBOOK.read_text(encoding="utf-8"))
     counter = game.counter(shoe, textbook, Counting("hi-lo"), _STAKE)
-    new = Path(sys.executable).with_name("upcard")
     return timers | {
         "grand, boxes with side bets": partial(_kernel_rate, boxes, rounds // 10, 3),
         "baseline_count.c": partial(_printed_rate, counting, rounds // 4),
         "counted shoe": partial(_kernel_rate, counter, rounds // 2),
-        "upcard rtp strip": partial(_runs_a_second, new, "rtp", "strip"),
+        "upcard rtp strip": partial(
+            _runs_a_second, sys.executable, "-m", "upcard_cli", "rtp", "strip"
+        ),
         "upcard rtp strip in 1.0.0": partial(_runs_a_second, old, "rtp", "strip"),
     }
 
