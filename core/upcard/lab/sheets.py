@@ -49,7 +49,7 @@ def rtp_page(result: Rtp) -> Page:
         kind="maths sheet" if result.sheet else "return",
         title=result.title,
         table=result.table,
-        summary=f"Played by {result.strategy}{stake}.",
+        summary=f"Strategy: {result.strategy}{stake}.",
         subject=result,
         headlines=_headlines(bets, result.sheet),
         notes=[result.note] if result.note else [],
@@ -149,25 +149,27 @@ def _sheet(result: Rtp, bets: Sequence[BetReturn], sheet: Sheet) -> Iterator[Blo
     if result.chart:
         yield result.chart
     most = [
-        Figure(
-            f"In {code}", major_units(paid, sheet.decimals[code], code), "every spot at its limit"
-        )
+        Figure(f"In {code}", major_units(paid, sheet.decimals[code], code), "at most")
         for code, paid in sheet.liabilities.items()
     ]
-    yield Listing("The most that a round can pay", most, EXACT)
+    yield Listing("A round's payout with every spot at its limit", most)
     yield Listing("This sheet", _provenance(result, sheet))
 
 
 def _outcomes(title: str, bet: BetReturn) -> Columns:
     def row(each: Outcome) -> list[str]:
-        net = Number(each.net, "+z,.4f" if each.is_mean else "+z,g", " on average" * each.is_mean)
-        return [each.title, net, percent(each.chance, 6), percent(each.chance * each.net, 6, "+")]
+        net = Number(each.net, "+z,.4f", " on average") if each.is_mean else _net(each.net)
+        return [each.title, net, percent(each.chance, 6), percent(each.chance * each.net, 6)]
 
     chance = math.fsum(each.chance for each in bet.outcomes)
     net = math.fsum(each.chance * each.net for each in bet.outcomes)
-    rows = [*map(row, bet.outcomes), ["All", "", percent(chance, 6), percent(net, 6, "+")]]
+    rows = [*map(row, bet.outcomes), ["All", "", percent(chance, 6), percent(net, 6)]]
     note = None if abs(1 + net - bet.rtp) < 1e-9 else "Before this stake's rounding."
-    return Columns(title, ["Result", "Net stakes", "Chance", "Adds to RTP"], rows, EXACT, note)
+    return Columns(title, ["Result", "Net stakes", "Chance", "Chance times net"], rows, EXACT, note)
+
+
+def _net(net: float, suffix: str = "") -> Number:
+    return Number(net, "+,g" if net else "z.0f", suffix)
 
 
 def _net_results(result: Result) -> Columns:
@@ -175,7 +177,7 @@ def _net_results(result: Result) -> Columns:
         each for each in result.net_results if each.rounds >= _LEAST_SHARE_LISTED * result.rounds
     ]
     counts: list[tuple[str, int]] = [
-        (Number(each.low, "+z,g", f" to {each.high:+g}" * (each.high > each.low)), each.rounds)
+        (_net(each.low, f" to {each.high:+g}" * (each.high > each.low)), each.rounds)
         for each in common
     ]
     if rare := result.rounds - sum(each.rounds for each in common):
@@ -211,6 +213,8 @@ def _bands(bets: Sequence[BetReturn]) -> Columns:
         for rounds in _BAND_ROUNDS
     ]
     note = "The normal approximation, from each bet's RTP and standard deviation, for flat stakes."
+    if any(bet.method == SIMULATED for bet in bets):
+        note += " A simulated RTP's own uncertainty is not included."
     return Columns("Where the RTP lies 95% of the time", header, rows, note=note)
 
 

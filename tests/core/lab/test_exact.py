@@ -23,7 +23,9 @@ def test_a_sheets_frequencies_add_up_give_its_rtp_and_agree_with_its_simulation(
     assert math.fsum(each.chance for each in outcomes.values()) == pytest.approx(1, abs=1e-12)
     mean = math.fsum(each.chance * each.net for each in outcomes.values())
     assert 1 + mean == pytest.approx(sheet.rtp, abs=1e-12)
-    assert sheet.sheet.simulated.rates["split"] == pytest.approx(outcomes["Split"].chance, abs=1e-4)
+    for mark in ("split", "surrender"):
+        seen = sheet.sheet.simulated.rates[mark]
+        assert seen == pytest.approx(outcomes[mark.title()].chance, abs=1e-4)
 
 
 def test_a_sheet_holds_what_a_test_lab_asks_for(sheet):

@@ -198,8 +198,8 @@ def _counted_marks(result: Result) -> dict[str, Distribution]:
 
 def mark_plots(result: Result) -> Iterator[Plot]:
     for name, found in _counted_marks(result).items():
-        ranks = ", ".join(f"{rank}th {value:,}" for rank, value in found.percentiles.items())
-        caption = f"Simulated. Mean {_mean(found)}. Percentiles: {ranks}."
+        ranks = "; ".join(f"{rank}th: {value:,}" for rank, value in found.percentiles.items())
+        caption = f"Simulated. Mean {_mean(found)}. Percentiles {ranks}."
         yield Plot(words(name), plots.histogram(words(name), found), caption)
 
 
