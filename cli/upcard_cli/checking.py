@@ -9,11 +9,11 @@ import typer
 from upcard import proof
 from upcard.discovery import discover
 from upcard.errors import BadInput, PluginFault
+from upcard.files import read_file
 from upcard.returns import why_shut
 from upcard.tables import StakeLimits, Table
 from upcard.text import decode
 from upcard_cli import options, output
-from upcard_service.settings import read_file
 
 _MAX_PROOF_BYTES = 256 * 1024 * 1024
 

@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias
 import typer
 
 from upcard.config import Config
-from upcard_service.settings import load_config
+from upcard.files import load_config
 
 ConfigOption: TypeAlias = Annotated[
     Path | None,

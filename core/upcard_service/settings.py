@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from upcard.config import Config, read_config
-from upcard.discovery import discover
+from upcard.config import Config
 from upcard.errors import BadInput
-from upcard.text import MAX_FILE_BYTES
+from upcard.files import load_config
 
 _KEY = re.compile(r"[!-~]{16,512}")
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
@@ -62,21 +61,3 @@ class Settings:
     def config(self) -> Config:
         path = self.optional("CONFIG")
         return load_config(Path(path) if path else None)
-
-
-def load_config(path: Path | None) -> Config:
-    """The installed games' tables, with those of the tables file at `path` if there is one."""
-    if path is None:
-        return read_config(discover())
-    return read_config(discover(), read_file(path), str(path))
-
-
-def read_file(path: Path, limit_bytes: int = MAX_FILE_BYTES) -> bytes:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(limit_bytes + 1)
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from None
-    if len(raw) > limit_bytes:
-        raise BadInput(f"{path}: larger than the limit of {limit_bytes // 1024} KiB")
-    return raw

@@ -111,3 +111,19 @@ def test_a_broken_game_ends_the_command_with_the_cause(run, fault, message):
     done = run(f"coin --set fault={fault}")
     assert done.exit_code == 1
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sim pit --count zen --spread -1:1,2:4 --deviations illustrious-18 --rounds 1e6 --seed 2",
+        "sim grand --bets box2=100,box1=50,box2_pairs=10 --rounds 1e5 --seed 2",
+        "risk classic --bankroll 10 --rounds 100",
+    ],
+)
+def test_a_platforms_workers_give_the_same_digits(platform, line):
+    here, there = (
+        platform.upcard(*line.split(), "--json", *where) for where in ((), ("--url", platform.url))
+    )
+    assert there.returncode == 0, there.stderr
+    assert coin.timeless(json.loads(there.stdout)) == coin.timeless(json.loads(here.stdout))

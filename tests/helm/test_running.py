@@ -17,8 +17,8 @@ from tests.helm.tools import require
 from tests.support.deployment import chart
 from tests.support.http import Client, Player, eventually
 from tests.support.operator import running_site
+from upcard.files import load_config
 from upcard_cli.launcher.parts import url_of
-from upcard_service.settings import load_config
 
 SERVICES = ("wallet", "game", "history", "sim")
 PRIVATE = ("/metrics", "/healthz", "/readyz", "/admin", "/admin/", "/admin/web/index.html")

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from tests.support.cluster import clean_environment, scratch_folder
 from tests.support.http import Client, Player, eventually
+from upcard.files import load_config
 from upcard_cli.launcher.parts import UPCARD
-from upcard_service.settings import load_config
 
 
 def upcard(*arguments, env=None, input=None, command=UPCARD):

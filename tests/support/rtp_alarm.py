@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.analysis import StrategySpec
+from upcard.files import load_config
 from upcard_history import band
-from upcard_service.settings import load_config
 
 ROUNDS = 100_000
 CHECK_EVERY = 100

@@ -115,13 +115,12 @@ def _bets(bets: Sequence[BetReturn], sheet: Sheet | None) -> Columns:
             row += [_percent(bet, each, decimals) for each in (per_total, edge)]
             row.append(stakes(bet.most_paid))
             if mean_staked and mean_staked != 1:
-                notes.append(f"{bet.title} takes {mean_staked:.3f} stakes a round, by simulation.")
+                notes.append(f"A round takes {mean_staked:.3f} stakes on average, by simulation.")
         notes.append("The largest payout is the most that the rules allow, stakes included.")
-    notes += [
-        f"{bet.title}'s standard deviation is computed, and may be approximate."
-        for bet in bets
-        if bet.std_dev and _std_dev_basis(bet) == "computed"
-    ]
+    if any(bet.std_dev and _std_dev_basis(bet) == "computed" for bet in bets):
+        notes.append(
+            "A standard deviation with three decimals is computed, and may be approximate."
+        )
     return Columns("Each bet", header, rows, note=" ".join(notes), text_columns=2)
 
 

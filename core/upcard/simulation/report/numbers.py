@@ -56,9 +56,9 @@ def percent_interval(ci95: Interval | None) -> str:
 
 
 def estimated_share(share: float, rounds: int) -> Number:
-    # A share that was never or always seen is known to within about three rounds.
+    # A share that was always seen is known to within about three rounds.
     margin = max(Z_95 * math.sqrt(max(0, share * (1 - share)) / rounds), 3 / rounds)
-    return percent(share, earned(100 * margin))
+    return percent(share, earned(100 * margin) if share else 0)
 
 
 def estimated_std_dev(std_dev: float | None, rounds: int) -> Number:
