@@ -15,7 +15,7 @@ from upcard.simulation.faults import blamed
 from upcard.simulation.orders import Request, read_request
 from upcard.simulation.players import exact_at
 from upcard.simulation.report.blocks import Figure, Page
-from upcard.simulation.report.numbers import number, percent
+from upcard.simulation.report.numbers import number, percent, rounds_of
 from upcard.tables import Table
 
 MAX_BANKROLL = 10**6
@@ -48,7 +48,7 @@ class Risk(TableReport):
         return [{name: getattr(self, name) for name in asked + found}]
 
     def page(self) -> Page:
-        rounds, risk = f"{self.rounds:,} rounds", f"stakes, for {HOUSE_RISK:.0%} ruin"
+        rounds, risk = rounds_of(self.rounds), f"stakes, for {HOUSE_RISK:.0%} ruin"
         for_ever = self.house_bankroll_for_ever
         return Page(
             kind="risk",

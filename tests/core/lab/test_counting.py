@@ -58,6 +58,7 @@ def test_each_bet_has_its_own_figures():
     [
         "16,T,0,stand\nT,T,5,5,split\ninsurance,A,3,insure",
         'Hand;Up-card;Index;Move\n\n"Hard 16";10;+0;S\n"10,10";5;+5;P\nInsurance;;3;yes;',
+        "Mine\nMove,Index,Hand,Dealer,Why\nS,0.0,16,T,close\nP,5,TT,5,\ninsure,3,insurance,A,",
     ],
 )
 def test_a_deviation_is_made_from_its_index_up_and_leaves_a_split_or_surrender_first(text):

@@ -32,6 +32,10 @@ def stakes(multiple: float | None) -> Number:
     return Number(multiple, ",g", " stake" if multiple == 1 else " stakes")
 
 
+def rounds_of(count: int) -> Number:
+    return Number(count, ",", " round" if count == 1 else " rounds")
+
+
 def margin_of(ci95: Interval | None) -> float | None:
     return (ci95[1] - ci95[0]) / 2 if ci95 else None
 

@@ -28,6 +28,7 @@ from upcard.simulation.report.numbers import (
     percent,
     percent_interval,
     percent_margin,
+    rounds_of,
     stakes,
 )
 from upcard.simulation.results import OUTCOMES, Comparison, Distribution, Result
@@ -44,7 +45,7 @@ def result_page(result: Result) -> Page:
         kind="simulation",
         title=result.title,
         table=result.table,
-        summary=f"{result.rounds:,} rounds played by {result.strategy}, from seed {result.seed}.",
+        summary=f"{rounds_of(result.rounds)} played by {result.strategy}, from seed {result.seed}.",
         subject=result,
         headlines=[*_counting_headlines(result), *_returns(result), *_means(result)],
         notes=[f"Exact figure: {exact_note}", *notes] if exact_note else notes,
@@ -233,7 +234,7 @@ def comparison_page(comparison: Comparison) -> Page:
         kind="simulation",
         title=f"{comparison.title}, by {' and '.join(comparison.sweep)}",
         table=comparison.table,
-        summary=f"{len(results)} variants, {first.rounds:,} rounds each, from seed {first.seed}.",
+        summary=f"{rounds_of(first.rounds)} of each variant, from seed {first.seed}.",
         subject=first,
         swept=list(comparison.sweep),
         notes=list(dict.fromkeys(note for part in parts.values() for note in part.notes)),

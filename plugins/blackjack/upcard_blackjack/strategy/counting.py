@@ -1,5 +1,6 @@
 """A card counter: its tags, and how it departs from a strategy as the true count moves."""
 
+import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -46,6 +47,12 @@ _NAMED_DEVIATIONS = {
 # By a chart cell's first letter. Of two that a hand may make, the later is preferred.
 _ACTIONS = {"S": "stand", "D": "double", "P": "split", "R": "surrender"}
 _WHOLE = re.compile(r"[+-]?[0-9]{1,3}")
+_HEADINGS = (
+    ("hand", "player"),
+    ("up-card", "upcard", "up card", "dealer"),
+    ("index", "tc", "true count"),
+    ("move", "action", "play"),
+)
 _INSURANCE = Row("Insurance", 0)
 
 
@@ -132,11 +139,9 @@ def _deviations(spec: StrategySpec) -> list[Deviation]:
         problem = unknown_name("set", spec.name, _NAMED_DEVIATIONS)
         raise BadInput(f"deviations: {problem}, or a CSV file")
     found: dict[tuple[Row, int, str], Deviation] = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        cells = [_tidy(cell) for cell in re.split(r"[,;\t]", line.strip(",;\t "))]
-        is_header = not found and cells[2:3] in (["index"], ["tc"], ["true count"])
+    for number, cells in _lines(text):
         try:
-            for each in _read_line(cells) if any(cells) and not is_header else ():
+            for each in _read_line(cells):
                 if found.setdefault((each.row, each.up, each.action), each) != each:
                     raise BadInput("an earlier line gives this play another index")
         except BadInput as error:
@@ -146,11 +151,31 @@ def _deviations(spec: StrategySpec) -> list[Deviation]:
     return list(found.values())
 
 
+def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each one's number, and its cells in the order of `_HEADINGS`, which a header may change."""
+    rows = csv.reader(
+        text.splitlines(), delimiter=max("\t;,", key=text.count), skipinitialspace=True
+    )
+    lines = [(rows.line_num, list(map(_tidy, row))) for row in rows]
+    columns, width = list(range(len(_HEADINGS))), len(_HEADINGS)
+    for place, (_, cells) in enumerate(lines):
+        named = [at for names in _HEADINGS for at, cell in enumerate(cells) if cell in names]
+        if len(named) == len(_HEADINGS):
+            lines, columns, width = lines[place + 1 :], named, len(cells)
+            break
+    for number, cells in lines:
+        if any(cells[width:]):
+            # A hand such as T,T that was not quoted.
+            hand = slice(columns[0], columns[0] + 2)
+            cells[hand] = [",".join(cells[hand])]
+        if any(cells):
+            yield number, [cells[at] for at in columns if at < len(cells)]
+
+
 def _read_line(cells: list[str]) -> Iterator[Deviation]:
-    if len(cells) < 4:
+    if len(cells) < len(_HEADINGS):
         raise BadInput("write the hand, up-card, index and move, such as 16,T,0,stand")
-    *cards, up_card, index, move = cells
-    label = ",".join(cards)
+    label, up_card, index, move = (cell.removesuffix(".0") for cell in cells)
     if not _WHOLE.fullmatch(index) or abs(int(index)) > MAX_TRUE_COUNT:
         allowed = f"a whole number from -{MAX_TRUE_COUNT} to {MAX_TRUE_COUNT}"
         raise BadInput(f"the index must be {allowed}, not {shown(index)}")
