@@ -190,6 +190,8 @@ reconciliation:
   enabled: true
   # In UTC. A run checks what is new since the last. UpcardReconciliationOverdue expects one a day.
   schedule: "17 3 * * *"
+  # For a run that checks everything, and so finds a change to an old round. None if empty.
+  fullSchedule: ""
 
 # The players' routes, and no others.
 ingress:

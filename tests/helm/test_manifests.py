@@ -161,9 +161,14 @@ def test_each_part_is_spread_by_itself(rendered, name, over):
         assert spread["labelSelector"] == deployment["spec"]["selector"]
 
 
-def test_the_scheduled_reconciliation_checks_only_what_is_new(rendered):
-    (container,) = pods(rendered("external"))["reconcile"]["spec"]["containers"]
-    assert container["command"][-1].endswith("upcard reconcile --new")
+def test_the_scheduled_reconciliation_checks_what_is_new_and_everything_if_asked(rendered):
+    def runs(name):
+        jobs = of_kind(rendered(name), "CronJob").values()
+        commands = {job["spec"]["schedule"]: containers(chart.pod_of(job))[0] for job in jobs}
+        return {when: container["command"][-1].split()[-1] for when, container in commands.items()}
+
+    assert runs("external") == {"17 3 * * *": "--new"}
+    assert runs("scaled") == {"17 3 * * *": "--new", "17 4 * * 0": "--full"}
 
 
 def test_a_service_takes_a_type_and_annotations(rendered):

@@ -37,3 +37,5 @@ pod:
     - {name: database-authority, mountPath: /etc/database, readOnly: true}
 disruptionBudget:
   maxUnavailable: 25%
+reconciliation:
+  fullSchedule: "17 4 * * 0"

@@ -1,11 +1,15 @@
 {{- if and .Values.reconciliation.enabled (not .Values.maintenance) }}
 {{- $component := list . "reconcile" }}
+{{- $runs := list (list "reconcile" "--new" .Values.reconciliation.schedule) }}
+{{- with .Values.reconciliation.fullSchedule }}{{ $runs = append $runs (list "full-check" "--full" .) }}{{ end }}
+{{- range $runs }}
+---
 apiVersion: batch/v1
 kind: CronJob
 metadata:
-  {{- include "upcard.metadata" $component | nindent 2 }}
+  {{- include "upcard.metadata" (list $ (first .)) | nindent 2 }}
 spec:
-  schedule: {{ quote .Values.reconciliation.schedule }}
+  schedule: {{ last . | quote }}
   timeZone: Etc/UTC
   concurrencyPolicy: Forbid
   jobTemplate:
@@ -25,9 +29,10 @@ spec:
           containers:
             - name: reconcile
               {{- /* During a rotation the Secret holds a list, and a request carries one key. */}}
-              command: [sh, -c, 'UPCARD_KEY="${UPCARD_OPERATOR_KEY%%[, ]*}" exec upcard reconcile --new']
+              command: [sh, -c, 'UPCARD_KEY="${UPCARD_OPERATOR_KEY%%[, ]*}" exec upcard reconcile {{ index . 1 }}']
               resources:
-                {{- toYaml .Values.taskResources | nindent 16 }}
+                {{- toYaml $.Values.taskResources | nindent 16 }}
               {{- include "upcard.container" $component | nindent 14 }}
-                {{- include "upcard.operatorEnv" . | nindent 16 }}
+                {{- include "upcard.operatorEnv" $ | nindent 16 }}
+{{- end }}
 {{- end }}
