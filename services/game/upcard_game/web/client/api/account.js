@@ -42,6 +42,8 @@ export const lobbyUrl = () => pass?.lobbyUrl;
  * @returns {Promise<Player | null>} Null for a visitor who has not played yet.
  */
 export async function findPlayer(signal) {
+  // Another tab may have made a demo player since this one was opened.
+  pass ??= loadStored("demo");
   if (!pass) return null;
   try {
     const player = await call("GET", "/v1/me", { signal });
