@@ -82,7 +82,7 @@ async def dead_wallet(trial: Trial) -> None:
     await trial.judge_bystander(staking())
     figure = f"{len(waits)} of their stakes got a 503, the last after {max(waits, default=0):.1f} s"
     is_quick = len(waits) == _PLAYERS and max(waits) < _TIMEOUT_SECONDS + 0.5
-    trial.judge(figure, f"all, in the {_TIMEOUT_SECONDS} s timeout", is_quick)
+    trial.judge(figure, f"all, within 0.5 s of the {_TIMEOUT_SECONDS} s timeout", is_quick)
     rounds = await asyncio.gather(*map(stand, players, rounds))
     ended = sum(round["payout"] is not None for round in rounds)
     trial.judge(f"free moves ended {ended} of their open rounds", "all", ended == _PLAYERS)
