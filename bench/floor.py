@@ -1,11 +1,12 @@
 """The least that a durable request can cost here: a bare Flask route that commits one row."""
 
+import gc
 import os
 
 from flask import Flask
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
 from psycopg_pool import ConnectionPool
-
-from upcard_service import server
 
 
 def create_app() -> Flask:
@@ -20,8 +21,23 @@ def create_app() -> Flask:
         return "{}"
 
     app.add_url_rule("/readyz", "ready", lambda: "{}")
+    # As in the services.
+    gc.freeze()
+    gc.set_threshold(20_000)
     return app
 
 
 if __name__ == "__main__":
-    server.serve("floor", target="bench.floor")
+    # A plain WSGI server, so that the floor does not pay for the services' own lanes and deadlines.
+    Granian(
+        "bench.floor:create_app",
+        factory=True,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        port=int(os.environ["UPCARD_PORT"]),
+        workers=int(os.environ["UPCARD_WORKERS"]),
+        blocking_threads=8,
+        backpressure=2048,
+        log_enabled=False,
+    ).serve()

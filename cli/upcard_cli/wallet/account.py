@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 import msgspec
-import urllib3
-from standardwebhooks import Webhook
 
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
+from upcard_game.wallets.operator import REFUSALS
+from upcard_game.wallets.signing import SignedClient, read_secrets
 from upcard_service.settings import Settings
+from upcard_service.transport import Unanswered
 
 STAKE = 100
 _LEAST_BALANCE = 10 * STAKE
-_REFUSALS = ("insufficient_funds", "limit_reached", "player_blocked", "session_expired", "refused")
 
 
 class Breach(Exception):
@@ -42,9 +42,9 @@ class Account:
     def __init__(
         self, settings: Settings, url: str, player_id: str, currency: str, session: str | None
     ) -> None:
-        self._url = url.rstrip("/")
-        self._seconds = settings.number("OPERATOR_WALLET_TIMEOUT_SECONDS", 5)
-        self.secrets = settings.keys("OPERATOR_WALLET_SECRET")
+        self._url = url
+        self._client = SignedClient.from_settings(settings, url)
+        self.secrets = read_secrets(settings)
         self.owner = {"player_id": player_id, "currency": currency, "session": session}
         self._open: dict[str, Call] = {}
         try:
@@ -80,20 +80,15 @@ class Account:
     def send(
         self, call: Call, signers: Sequence[str] | None = None, age: timedelta = timedelta()
     ) -> Answer:
-        data = msgspec.json.encode(call.body)
-        signers = self.secrets if signers is None else signers
-        headers = signed_headers(signers, data, datetime.now(UTC) - age)
+        client = self._client
+        if signers is not None:
+            client = SignedClient(self._url, list(signers), client.timeout_seconds)
+        message_id = f"{call.kind}:{call.body.get('transaction_id') or _new_id()}"
+        data, at = msgspec.json.encode(call.body), datetime.now(UTC) - age
         try:
-            reply = urllib3.request(
-                "POST",
-                f"{self._url}/{call.kind}",
-                body=data,
-                headers=headers,
-                timeout=self._seconds,
-                retries=False,
-            )
-        except (urllib3.exceptions.HTTPError, ValueError) as error:
-            raise NoAnswer(f"/{call.kind} gave no answer ({type(error).__name__}).") from None
+            reply = client.post(f"/{call.kind}", message_id, data, at)
+        except Unanswered as error:
+            raise NoAnswer(f"/{call.kind} gave no whole answer: {error}.") from None
         answer = _read(call.kind, reply.status, reply.data)
         if answer.status == "ok" and call.body.get("round_closed"):
             self._open.pop(call.body["round_id"], None)
@@ -113,16 +108,6 @@ class Account:
         self._open.clear()
 
 
-def signed_headers(signers: Sequence[str], data: bytes, at: datetime) -> dict[str, str]:
-    message_id = _new_id()
-    return {
-        "Content-Type": "application/json",
-        "webhook-id": message_id,
-        "webhook-timestamp": str(int(at.timestamp())),
-        "webhook-signature": " ".join(Webhook(it).sign(message_id, at, data) for it in signers),
-    }
-
-
 def _read(kind: str, status: int, data: bytes) -> Answer:
     if status != 200:
         raise NoAnswer(f"/{kind} answered with HTTP status {status}.")
@@ -130,7 +115,7 @@ def _read(kind: str, status: int, data: bytes) -> Answer:
         answer = msgspec.json.decode(data, type=Answer)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise NoAnswer(f"/{kind} gave a malformed answer: {error}.") from None
-    if answer.status not in ("ok", *_REFUSALS):
+    if answer.status not in ("ok", *REFUSALS):
         raise NoAnswer(f"/{kind} answered {answer.status}, which is no status of the protocol.")
     return answer
 

@@ -50,7 +50,7 @@ class FeedReader:
         while self._random.random() >= _RESTART_SHARE:
             was_last_pass = self._is_last_pass
             query = f"limit={self._random.choice((1, 20, 200))}" + (cursor and f"&after={cursor}")
-            page = await self._stage.operate("history", "GET", f"/v1/feed?{query}")
+            page = await self._stage.operate("game", "GET", f"/v1/admin/feed?{query}")
             cursor = page["next"]
             unsaved += page["items"]
             if not page["items"] or self._random.random() < _SAVE_SHARE:
