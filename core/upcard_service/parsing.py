@@ -20,10 +20,10 @@ _DETAIL_CHARACTERS = 1000
 
 def read_bytes(request: Request, limit_bytes: int) -> bytes:
     """The server has read the body already, and has given its length if the client did not."""
-    length = request.content_length or 0
+    length = int(request.environ.get("CONTENT_LENGTH") or 0)
     if length > limit_bytes:
         raise Refusal(Code.TOO_LARGE, f"The body is over the limit of {limit_bytes // 1024} KiB.")
-    return request.input_stream.read(length) if length else b""
+    return request.environ["wsgi.input"].read(length) if length else b""
 
 
 def read_query(request: Request, schema: type[Schema]) -> JsonObject:

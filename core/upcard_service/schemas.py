@@ -16,6 +16,8 @@ from upcard_service.errors import Code
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 500
 MAX_NAME_CHARACTERS = 128
+NAME_PATTERN = r"^(?!\.+$)[^/\x00-\x1f]+$(?!\n)"
+CURRENCY_PATTERN = r"^[A-Z][A-Z0-9]{1,11}$(?!\n)"
 
 
 class Name(Text):
@@ -24,13 +26,13 @@ class Name(Text):
     def __init__(self, **options: Any) -> None:
         super().__init__(1, MAX_NAME_CHARACTERS, **options)
         error = "must have no slash or control character, and not be dots alone"
-        self.validators.append(validate.Regexp(r"^(?!\.+$)[^/\x00-\x1f]+$(?!\n)", error=error))
+        self.validators.append(validate.Regexp(NAME_PATTERN, error=error))
 
 
 class Currency(fields.String):
     def __init__(self, **options: Any) -> None:
         error = "must be a currency code of 2 to 12 capitals and digits, such as CHIP"
-        pattern = validate.Regexp(r"^[A-Z][A-Z0-9]{1,11}$(?!\n)", error=error)
+        pattern = validate.Regexp(CURRENCY_PATTERN, error=error)
         super().__init__(validate=pattern, **options)
 
 

@@ -22,7 +22,7 @@ from upcard_service.schemas import (
 from upcard_service.shapes import wallet as shapes
 from upcard_service.spreadsheet import csv_response, every_page
 from upcard_wallet import schemas, store
-from upcard_wallet.store import SQL, Transaction
+from upcard_wallet.store import SQL
 
 routes = Routes[Database]()
 
@@ -32,7 +32,7 @@ _MOVERS = (Role.OPERATOR, Role.SERVICE)
 @routes.post(
     "/v1/transactions",
     who=_MOVERS,
-    body=schemas.TransactionSchema,
+    unread_body=schemas.TransactionSchema,
     reply=schemas.ReceiptSchema,
     status=201,
     errors=(
@@ -48,7 +48,7 @@ def transact(database: Database, call: Call) -> JsonObject:
     A repeat is answered as the original was, even if refused. A `reset` sets the balance
     to `amount`.
     """
-    transaction = Transaction(**call.body)
+    transaction = schemas.read_transaction(call.raw_body)
     return {
         "id": transaction.id,
         "balance": store.transact(database, call.caller.role, transaction),

@@ -82,29 +82,22 @@ BEGIN
     END LOOP;
 END $$;
 
-CREATE FUNCTION wallet.post(t wallet.transactions, p_kind text, p_amount bigint, reversal boolean)
-RETURNS void LANGUAGE plpgsql AS $$
-BEGIN
-    IF p_amount <> 0 THEN
-        WITH moved AS (
-            UPDATE wallet.accounts SET balance = balance + p_amount
-            WHERE (player_id, currency, kind) = (t.player_id, t.currency, p_kind)
-            RETURNING id, balance
-        )
-        INSERT INTO wallet.entries (account_id, transaction, is_reversal, amount, balance)
-        SELECT id, t.number, reversal, p_amount, balance FROM moved;
-    END IF;
-END $$;
-
 -- Writes entries that sum to zero: `gain` to the player, any rake, and the rest to the other side.
 CREATE FUNCTION wallet.transfer(t wallet.transactions, gain bigint, reversal boolean)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     other text := CASE WHEN t.kind IN ('stake', 'payout') THEN 'house' ELSE 'cashier' END;
+    kinds text[] := ARRAY['player', 'rake', other];
+    amounts bigint[] := ARRAY[gain, t.rake, -gain - t.rake];
 BEGIN
-    PERFORM wallet.post(t, 'player', gain, reversal),
-            wallet.post(t, 'rake', t.rake, reversal),
-            wallet.post(t, other, -gain - t.rake, reversal);
+    WITH moved AS (
+        UPDATE wallet.accounts SET balance = balance + amounts[array_position(kinds, kind)]
+        WHERE (player_id, currency) = (t.player_id, t.currency)
+          AND amounts[array_position(kinds, kind)] <> 0
+        RETURNING id, amounts[array_position(kinds, kind)] AS amount, balance
+    )
+    INSERT INTO wallet.entries (account_id, transaction, is_reversal, amount, balance)
+    SELECT id, t.number, reversal, amount, balance FROM moved;
 END $$;
 
 CREATE FUNCTION wallet.transact(

@@ -1,13 +1,36 @@
 """The wallet's own requests and replies. Those that the game forwards are in `shapes.wallet`."""
 
-from typing import Any
+from typing import Annotated
 
-from marshmallow import Schema, ValidationError, fields, validates_schema
+import msgspec
+from marshmallow import Schema, fields
 
+from upcard.errors import BadInput
 from upcard.fields import Choice
-from upcard.moves import JsonObject
-from upcard_service.schemas import Amount, Currency, Name
+from upcard.referee import MAX_AMOUNT
+from upcard_service import parsing
+from upcard_service.schemas import (
+    CURRENCY_PATTERN,
+    MAX_NAME_CHARACTERS,
+    NAME_PATTERN,
+    Amount,
+    Currency,
+    Name,
+)
 from upcard_service.shapes.wallet import Kind
+
+_Name = Annotated[str, msgspec.Meta(pattern=NAME_PATTERN, max_length=MAX_NAME_CHARACTERS)]
+_Amount = Annotated[int, msgspec.Meta(ge=0, le=MAX_AMOUNT)]
+
+
+class Transaction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    id: _Name
+    player_id: _Name
+    currency: Annotated[str, msgspec.Meta(pattern=CURRENCY_PATTERN)]
+    kind: Kind
+    amount: _Amount
+    round_id: _Name | None = None
+    rake: _Amount = 0
 
 
 class TransactionSchema(Schema):
@@ -19,12 +42,19 @@ class TransactionSchema(Schema):
     round_id = Name(load_default=None)
     rake = Amount(load_default=0)
 
-    @validates_schema
-    def _fits_its_kind(self, data: JsonObject, **_: Any) -> None:
-        if data["kind"] != "payout" and data["rake"]:
-            raise ValidationError("only a payout has rake", "rake")
-        if data["kind"] != "payout" and not data["amount"]:
-            raise ValidationError(f"a {data['kind']} must be of at least 1", "amount")
+
+def read_transaction(body: bytes) -> Transaction:
+    try:
+        transaction = msgspec.json.decode(body, type=Transaction)
+    except (ValueError, msgspec.DecodeError):
+        # The schema costs thirty times as much, but forgives more and says what is wrong.
+        transaction = Transaction(**parsing.read_body(body, TransactionSchema))
+    if transaction.kind is not Kind.PAYOUT:
+        if transaction.rake:
+            raise BadInput("rake: only a payout has rake")
+        if not transaction.amount:
+            raise BadInput(f"amount: a {transaction.kind} must be of at least 1")
+    return transaction
 
 
 class ReceiptSchema(Schema):

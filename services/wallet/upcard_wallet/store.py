@@ -1,32 +1,21 @@
 """Moves money. The rules themselves are SQL functions, in `schema.sql`, one round trip each."""
 
-from dataclasses import dataclass
 from datetime import datetime
+
+from msgspec.structs import asdict
 
 from upcard.tables import PLAY_CURRENCY
 from upcard_service.auth import Role
 from upcard_service.database import Database, Row, load_queries
 from upcard_service.errors import Code, Refusal
 from upcard_service.shapes.wallet import Kind
+from upcard_wallet.schemas import Transaction
 
 SQL = load_queries(__package__)
 
 _OPERATORS_KINDS = (Kind.DEPOSIT, Kind.WITHDRAWAL)
 _PLAY_KINDS = (Kind.GRANT, Kind.RESET)
 _ROWS_PER_AUDIT_PAGE = 20_000
-
-
-@dataclass(frozen=True)
-class Transaction:
-    """Amounts are in minor units."""
-
-    id: str
-    player_id: str
-    currency: str
-    kind: Kind
-    amount: int
-    rake: int
-    round_id: str | None
 
 
 def transact(database: Database, caller: Role, transaction: Transaction) -> int:
@@ -37,7 +26,7 @@ def transact(database: Database, caller: Role, transaction: Transaction) -> int:
         raise Refusal(Code.FORBIDDEN, f"Only the {sender} key may send a {kind}.")
     if kind in _PLAY_KINDS and transaction.currency != PLAY_CURRENCY:
         raise Refusal(Code.FORBIDDEN, f"A {kind} can only be in {PLAY_CURRENCY}.")
-    given = {**vars(transaction), "kind": kind.value, "caller": caller.value}
+    given = {**asdict(transaction), "kind": kind.value, "caller": caller.value}
     answer = database.sole(SQL["transact"], given)
     code, left = _refusal_code(answer), answer["balance"]
     if code in (Code.INSUFFICIENT_FUNDS, Code.BALANCE_TOO_HIGH):
