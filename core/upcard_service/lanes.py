@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from queue import SimpleQueue
+from typing import Any
 from weakref import WeakValueDictionary
 
 DEFAULT_THREADS = 8
@@ -45,7 +46,7 @@ class Lane:
         self.wait_seconds = wait_seconds
         self.watches_client = watches_client
         self.places = asyncio.Semaphore(threads)
-        self._jobs: SimpleQueue[tuple[Callable[[], None], asyncio.Future[None]]] = SimpleQueue()
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], asyncio.Future[Any]]] = SimpleQueue()
         self._idle_threads = 0
         self._waiting = 0
 
@@ -61,7 +62,7 @@ class Lane:
         finally:
             self._waiting -= 1
 
-    async def run(self, job: Callable[[], None]) -> None:
+    async def run(self, job: Callable[[], Any]) -> Any:
         """For the holder of one of `places`. The job must not raise."""
         if self._idle_threads:
             self._idle_threads -= 1
@@ -69,16 +70,16 @@ class Lane:
             threading.Thread(target=self._work, name=self.name, daemon=True).start()
         done = asyncio.get_running_loop().create_future()
         self._jobs.put((job, done))
-        await done
+        result = await done
         self._idle_threads += 1
+        return result
 
     def _work(self) -> None:
         # A ThreadPoolExecutor's futures and locks would add a tenth to a small request's cost.
         while True:
             job, done = self._jobs.get()
-            job()
-            done.get_loop().call_soon_threadsafe(done.set_result, None)
-            del job
+            done.get_loop().call_soon_threadsafe(done.set_result, job())
+            del job, done
 
 
 class Lanes:

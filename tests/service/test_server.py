@@ -137,5 +137,5 @@ def test_a_body_is_read_up_to_its_own_routes_limit(client, send):
 
 
 def test_text_beyond_ascii_in_a_path_or_header_does_no_harm(send):
-    status, reply = reply_to(send("/echo/gr%C3%B6%C3%9Fe?é=é", "User-Agent: é\r\n"))
+    status, reply = reply_to(send("/echo/gr%C3%B6%C3%9Fe?%C3%A9=%C3%A9", "User-Agent: é\r\n"))
     assert (status, reply["name"]) == (200, "größe")
