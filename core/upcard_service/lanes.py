@@ -8,13 +8,14 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
 DEFAULT_THREADS = 8
 THREADS_PER_OWNER = 2
 PROBE_PATHS = ("/healthz", "/readyz", "/metrics")
 _MOST_WAITING = 256
+_Jobs: TypeAlias = SimpleQueue[tuple[Callable[[], Any], asyncio.Future[Any]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +47,8 @@ class Lane:
         self.wait_seconds = wait_seconds
         self.watches_client = watches_client
         self.places = asyncio.Semaphore(threads)
-        self._jobs: SimpleQueue[tuple[Callable[[], Any], asyncio.Future[Any]]] = SimpleQueue()
-        self._idle_threads = 0
+        # Each idle thread's queue. The one that worked last goes next, since its cache is warm.
+        self._idle: list[_Jobs] = []
         self._waiting = 0
 
     async def wait_for(self, places: asyncio.Semaphore, until: float) -> None:
@@ -64,22 +65,25 @@ class Lane:
 
     async def run(self, job: Callable[[], Any]) -> Any:
         """For the holder of one of `places`. The job must not raise."""
-        if self._idle_threads:
-            self._idle_threads -= 1
-        else:
-            threading.Thread(target=self._work, name=self.name, daemon=True).start()
+        jobs = self._idle.pop() if self._idle else self._new_thread()
         done = asyncio.get_running_loop().create_future()
-        self._jobs.put((job, done))
+        jobs.put((job, done))
         result = await done
-        self._idle_threads += 1
+        self._idle.append(jobs)
         return result
 
-    def _work(self) -> None:
-        # A ThreadPoolExecutor's futures and locks would add a tenth to a small request's cost.
-        while True:
-            job, done = self._jobs.get()
-            done.get_loop().call_soon_threadsafe(done.set_result, job())
-            del job, done
+    def _new_thread(self) -> _Jobs:
+        jobs: _Jobs = SimpleQueue()
+        threading.Thread(target=_work, args=(jobs,), name=self.name, daemon=True).start()
+        return jobs
+
+
+def _work(jobs: _Jobs) -> None:
+    # A ThreadPoolExecutor's futures and locks would add a tenth to a small request's cost.
+    while True:
+        job, done = jobs.get()
+        done.get_loop().call_soon_threadsafe(done.set_result, job())
+        del job, done
 
 
 class Lanes:

@@ -16,6 +16,7 @@ import uvicorn
 from upcard.errors import BadInput
 from upcard_service import logs
 from upcard_service.lifetime import end_with_parent
+from upcard_service.protocol import Protocol
 from upcard_service.settings import Settings
 
 DEFAULT_PORT = 8080
@@ -57,7 +58,7 @@ def serve(service: str, target: str | None = None) -> None:
             port=settings.number("PORT", DEFAULT_PORT, highest=65535),
             workers=settings.number("WORKERS", 1, highest=256),
             loop="uvloop",
-            http="httptools",
+            http=Protocol,
             ws="none",
             lifespan="off",
             backlog=_BACKLOG,

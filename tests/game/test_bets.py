@@ -63,10 +63,13 @@ def test_release_1_0_can_neither_deal_nor_play_nor_record_such_a_round(rig):
     assert rig.sql("SELECT * FROM game.outbox WHERE due_at <= now()") == []
 
 
-def test_the_lobby_gives_each_spot_its_limits_and_says_why_a_table_is_shut(rig):
+def test_the_lobby_gives_each_spot_its_limits_and_says_why_a_table_is_shut(rig, caplog):
     rig.deploy("currencies.EUR.decimals = 2\ntables.grand.stakes.EUR = { min = 100, max = 900 }")
     grand = next(it for it in rig.operator.get("/v1/tables").ok["items"] if it["id"] == "grand")
     spots = {spot["id"]: spot for spot in grand["spots"]}
     assert spots["box2"]["stakes"] == {"EUR": {"min": 100, "max": 900}}
     assert (spots["box2_pairs"]["needs"], spots["box2_pairs"]["stakes"]) == ("box2", {})
     assert "upcard migrate" in grand["shut"]["EUR"]
+    rig.game.lobby.log_shut_tables()
+    logged = {"table": "grand", "currency": "EUR", "reason": grand["shut"]["EUR"]}
+    assert [record.fields for record in caplog.records if "shut" in record.msg] == [logged]

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.http import Player
 from tests.support.rig import EIGHTS, ELEVEN_WINS, TWENTY_WINS
+from upcard_service.lanes import Arrival
 
 PROFILES = """
 profiles.paced.min_round_seconds = 5
@@ -161,3 +162,16 @@ def test_one_players_requests_are_limited(rig):
     assert rig.player(0).get("/v1/rounds").ok
     rig.wait(seconds=2)
     assert player.get("/v1/rounds").ok
+
+
+def test_share_cards_starts_and_moves_cannot_take_each_others_threads(rig):
+    bearer = f"Bearer {rig.player(0).token}"
+
+    def place(method, path, authorization=""):
+        lane, held = rig.app.extensions["lanes"].place(Arrival(method, path, authorization, b""))
+        return lane.name, len(held)
+
+    assert place("GET", "/share/0a/card.png") == ("cards", 1)
+    assert place("POST", "/v1/rounds", bearer) == ("starts", 2)
+    assert place("POST", "/v1/rounds/0a/actions", bearer) == ("moves", 2)
+    assert place("POST", "/v1/rounds", "Bearer forged") == ("default", 1)

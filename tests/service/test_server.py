@@ -137,5 +137,17 @@ def test_a_body_is_read_up_to_its_own_routes_limit(client, send):
 
 
 def test_text_beyond_ascii_in_a_path_or_header_does_no_harm(send):
-    status, reply = reply_to(send("/echo/gr%C3%B6%C3%9Fe?%C3%A9=%C3%A9", "User-Agent: é\r\n"))
+    status, reply = reply_to(send("/echo/gr%C3%B6%C3%9Fe?é=é", "User-Agent: é\r\n"))
     assert (status, reply["name"]) == (200, "größe")
+
+
+def test_a_request_that_offers_http_2_keeps_its_body(send):
+    offer = "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n"
+    status, reply = reply_to(send("/echo/x", f"{offer}Content-Length: 7\r\n", b'{"a":1}'))
+    assert (status, reply["bytes"]) == (200, 7)
+
+
+def test_headers_past_the_limit_are_refused(send):
+    reply = http.client.HTTPResponse(send("/echo/x", f"Cookie: {'x' * 66_000}\r\n"))
+    reply.begin()
+    assert (reply.status, reply.read()) == (400, b"The headers are over 64 KiB.")
