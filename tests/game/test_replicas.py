@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.cluster import Cluster
+from tests.support.cluster import Cluster, family
 from tests.support.http import Client, Player, eventually
 from tests.support.platform import only_tables
 from tests.support.rig import ELEVEN_WINS, TWENTY_WINS, metric
@@ -126,10 +126,9 @@ def test_the_game_service_never_loads_numpy_or_numba(cluster, player):
     player.play_one()
     player.play_one("grid21", 0)
     player.get("/v1/tables")
-    leader = cluster.parts["first"].pid
-    children = Path(f"/proc/{leader}/task/{leader}/children")
-    if not children.exists():
+    if not Path("/proc/self/maps").exists():
         pytest.skip("this needs Linux's /proc")
-    maps = "".join(Path(f"/proc/{pid}/maps").read_text() for pid in children.read_text().split())
+    processes = family(cluster.parts["first"].pid)
+    maps = "".join(Path(f"/proc/{pid}/maps").read_text() for pid in processes)
     assert "psycopg" in maps
     assert "numpy" not in maps
