@@ -29,7 +29,7 @@ _COPIES = count(1)
 def add_copy(database: psycopg.Connection[Any], heavy: Player, copy: int) -> None:
     """In all three schemas, so that it reconciles. A column that is not named here is kept."""
     ((account, number, entry, position),) = database.execute(SQL["last_numbers"])
-    age, prefix = f"interval '{4000 - 2 * copy} hours'", f"'{copy:06x}'"
+    age, prefix = f"interval '{2000 - 2 * copy} hours'", f"'{copy:06x}'"
     everywhere = {
         "player_id": f"player_id || CASE WHEN player_id = '{heavy.id}' THEN '' ELSE '-{copy}' END",
         "round_id": f"{prefix} || substr(round_id, 7)",
@@ -97,7 +97,7 @@ async def time_requests(
     traffic.wait_for_history(cluster)
     with psycopg.connect(cluster.postgres.url) as database:
         ((middle, entry),) = database.execute(SQL["cursors"], (heavy.id,))
-    long_ago = f"{datetime.now(UTC) - timedelta(hours=3995):%Y-%m-%dT%H:%M:%SZ}"
+    long_ago = f"{datetime.now(UTC) - timedelta(hours=1995):%Y-%m-%dT%H:%M:%SZ}"
     own, statement = f"/v1/rounds?player_id={heavy.id}", f"/v1/players/{heavy.id}/entries"
     pages = {
         "history, latest page": (history, "/v1/rounds", key),
