@@ -97,7 +97,7 @@ class Game(ABC, Generic[RulesT, StateT]):
     rules_type: type[RulesT]
     """A frozen dataclass. A rule added later needs a default, so that open rounds still load."""
     state_type: type[StateT]
-    """A dataclass of JSON-like fields. The host stores it."""
+    """A dataclass or `msgspec.Struct` of JSON-like fields. The host stores it."""
 
     rules_schema: type[Schema]
     view_schema: type[Schema]

@@ -5,7 +5,6 @@ Live play and `upcard verify` both go through here, so a proof replays exactly w
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, get_type_hints
 
@@ -33,10 +32,12 @@ HOST_ACTIONS = frozenset({START, QUIT, TIMEOUT})
 # The largest single payment. It is below 2**53, so that JavaScript clients read it exactly.
 MAX_AMOUNT = 10**15
 _LATEST_DEADLINE_MS = 2**47
+_ANY = msgspec.json.Decoder()
+_OBJECT = msgspec.json.Decoder(JsonObject)
+_EVENTS = msgspec.json.Decoder(list[Event])
 
 
-@dataclass(frozen=True, slots=True)
-class Position:
+class Position(msgspec.Struct, frozen=True):
     """Where a round stands between two steps. Before the first, `state` is the carry."""
 
     state: Json
@@ -47,8 +48,7 @@ class Position:
     staked: int
 
 
-@dataclass(frozen=True, slots=True)
-class Played:
+class Played(msgspec.Struct, frozen=True):
     position: Position
     cost: int
     events: list[Event]
@@ -58,8 +58,17 @@ class Played:
     result: Result | None
 
 
-@dataclass(frozen=True, slots=True)
-class Referee:
+class _Terms(msgspec.Struct, frozen=True):
+    """What a round's rules and bets fix for all its steps."""
+
+    rules: Any
+    bets: Bets
+    state_version: int
+    max_staked: int
+    max_payout: int
+
+
+class Referee(msgspec.Struct, frozen=True):
     game: AnyGame
     rules: JsonObject
     stake: int
@@ -75,21 +84,20 @@ class Referee:
             self.server_seed, self.client_seed, position.words_used, position.forced
         )
         with blame(self.game):
-            rules = self._rules(position)
-            bets = self._bets(rules)
-            cost, step = self._step(rules, bets, position, move, Turn(now_ms, stream))
-            _require_whole("cost", cost, self.game.max_staked_bets(rules, bets) - position.staked)
+            terms = self._terms(position)
+            rules = terms.rules
+            cost, step = self._step(terms, position, move, Turn(now_ms, stream))
+            _require_whole("cost", cost, terms.max_staked - position.staked)
             staked = position.staked + cost
-            result = step.result and self._checked(rules, bets, staked, step.result)
-            version = self.game.state_version_for(rules)
+            result = step.result and self._checked(terms, staked, step.result)
             state = _through_json(step.state)
             # What cannot be loaded again must not be stored: the round could never go on.
             reloaded = msgspec.convert(state, self.game.state_type)
             is_open = step.result is None
             return Played(
-                Position(state, version, stream.words_used, stream.forced, staked),
+                Position(state, terms.state_version, stream.words_used, stream.forced, staked),
                 cost,
-                events=msgspec.convert(_through_json(step.events), list[Event]),
+                events=_through_json(step.events, _EVENTS),
                 view=self._view(rules, reloaded, now_ms),
                 offers=self._offers(rules, reloaded, now_ms) if is_open else {},
                 deadline_ms=self._deadline_ms(rules, reloaded) if is_open else None,
@@ -99,31 +107,23 @@ class Referee:
     def look(self, position: Position, now_ms: int) -> tuple[JsonObject, dict[str, int]]:
         """An open round's view and legal actions now: with a clock, they change between moves."""
         with blame(self.game):
-            rules = self._rules(position)
-            state = self._load(rules, position)
-            return self._view(rules, state, now_ms), self._offers(rules, state, now_ms)
+            terms = self._terms(position)
+            state = self._load(terms, position)
+            return self._view(terms.rules, state, now_ms), self._offers(terms.rules, state, now_ms)
 
-    def _rules(self, position: Position) -> Any:
+    def _terms(self, position: Position) -> _Terms:
         if position.state_version > self.game.state_version:
             raise NewerState(f"{self.game.id} state version {position.state_version}")
-        return known_rules(self.game, self.rules)
+        bets = None if self.bets is None else tuple(self.bets.items())
+        return _terms(self.game, msgspec.json.encode(self.rules), self.stake, bets)
 
-    def _bets(self, rules: Any) -> Bets:
-        if self.bets is None:
-            return on_first_spot(self.game, rules, self.stake)
-        # A database or a proof may hold them in any order.
-        return {
-            spot.id: self.bets[spot.id] for spot in self.game.spots(rules) if spot.id in self.bets
-        }
-
-    def _step(
-        self, rules: Any, bets: Bets, at: Position, move: Move, turn: Turn
-    ) -> tuple[int, Step[Any]]:
+    def _step(self, terms: _Terms, at: Position, move: Move, turn: Turn) -> tuple[int, Step[Any]]:
+        rules = terms.rules
         if move.action == START:
             with _no_refusal("start"):
                 carry = _through_json(at.state)
-                return self.stake, self.game.start_bets(rules, dict(bets), carry, turn)
-        state = self._load(rules, at)
+                return self.stake, self.game.start_bets(rules, dict(terms.bets), carry, turn)
+        state = self._load(terms, at)
         if move.action in HOST_ACTIONS:
             with _no_refusal("finish"):
                 step = self.game.finish(rules, state, turn)
@@ -133,14 +133,15 @@ class Referee:
         cost = self.game.cost(rules, state, move.action, turn.now_ms)
         return cost, self.game.act(rules, state, move, turn)
 
-    def _load(self, rules: Any, position: Position) -> Any:
+    def _load(self, terms: _Terms, position: Position) -> Any:
         state = position.state
-        if position.state_version < self.game.state_version_for(rules):
+        if position.state_version < terms.state_version:
             state = self.game.upgrade(_through_json(state), position.state_version)
         return msgspec.convert(state, self.game.state_type)
 
     def _view(self, rules: Any, state: Any, now_ms: int) -> JsonObject:
-        return msgspec.convert(_through_json(self.game.view(rules, state, now_ms)), JsonObject)
+        view: JsonObject = _through_json(self.game.view(rules, state, now_ms), _OBJECT)
+        return view
 
     def _offers(self, rules: Any, state: Any, now_ms: int) -> dict[str, int]:
         return msgspec.convert(self.game.offers(rules, state, now_ms), dict[str, int])
@@ -151,15 +152,31 @@ class Referee:
             _require_whole("deadline", deadline_ms, _LATEST_DEADLINE_MS)
         return deadline_ms
 
-    def _checked(self, rules: Any, bets: Bets, staked: int, result: Result) -> Result:
-        most = min(self.game.max_payout_bets(rules, bets), MAX_AMOUNT)
-        _require_whole("payout", result.payout, most)
-        _require_whole("rake", result.rake, most)
+    def _checked(self, terms: _Terms, staked: int, result: Result) -> Result:
+        _require_whole("payout", result.payout, terms.max_payout)
+        _require_whole("rake", result.rake, terms.max_payout)
         _require_whole("score", result.score or 0, MAX_AMOUNT)
-        if result.carry is not None and not self.game.deck_lasts(rules):
+        if result.carry is not None and not self.game.deck_lasts(terms.rules):
             raise PluginFault("a carry was returned, though deck_lasts is false")
-        by_spot = results_by_spot(bets, staked, result)
-        return replace(result, carry=_through_json(result.carry), by_spot=by_spot)
+        carry, by_spot = _through_json(result.carry), results_by_spot(terms.bets, staked, result)
+        return Result(result.payout, result.rake, result.score, result.marks, carry, by_spot)
+
+
+@lru_cache(maxsize=1024)
+def _terms(
+    game: AnyGame, stored_rules: bytes, stake: int, placed: tuple[tuple[str, int], ...] | None
+) -> _Terms:
+    rules = _known_rules(game, stored_rules)
+    given = on_first_spot(game, rules, stake) if placed is None else dict(placed)
+    # A database or a proof may hold them in any order.
+    bets = {spot.id: given[spot.id] for spot in game.spots(rules) if spot.id in given}
+    return _Terms(
+        rules,
+        bets,
+        game.state_version_for(rules),
+        game.max_staked_bets(rules, bets),
+        min(game.max_payout_bets(rules, bets), MAX_AMOUNT),
+    )
 
 
 def results_by_spot(bets: Bets, staked: int, result: Result) -> dict[str, SpotResult]:
@@ -238,8 +255,8 @@ def _require_whole(name: str, value: object, highest: int) -> None:
         raise PluginFault(f"impossible {name}: not a whole number from 0 to {highest}")
 
 
-def _through_json(value: object) -> Json:
+def _through_json(value: object, decoder: "msgspec.json.Decoder[Any]" = _ANY) -> Json:
     text = msgspec.json.encode(value)
     if has_nul(text):
         raise PluginFault("text holds a NUL character, which cannot be stored")
-    return msgspec.json.decode(text)
+    return decoder.decode(text)

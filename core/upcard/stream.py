@@ -58,7 +58,8 @@ class FairStream(Stream):
         block_number, place = divmod(self.words_used, _WORDS_PER_BLOCK)
         if block_number != self._block_number:
             text = f"{self._client_seed}:{block_number}".encode()
-            self._block = struct.unpack(">8I", hmac.digest(self._server_seed, text, "sha256"))
+            # Not `hmac.digest`, which releases the GIL and so costs a server a thread switch.
+            self._block = struct.unpack(">8I", hmac.new(self._server_seed, text, "sha256").digest())
             self._block_number = block_number
         self.words_used += 1
         return self._block[place]

@@ -13,7 +13,6 @@ from upcard_blackjack.schemas import BlackjackEventSchema, BlackjackViewSchema
 from upcard_blackjack.state import Hand, State, describe, total, view
 from upcard_blackjack.tables import TABLES
 
-_ACTIONS = ("hit", "stand", "double", "split", "surrender", "insure", "decline")
 _SAVED_BY_1_0 = {
     "stake": 100,
     "shoe": new_shoe(without=["8S", "8D", "6H", "TC"]),
@@ -33,7 +32,7 @@ class Blackjack(GameWithSpots[Rules, State]):
     rules_schema = BlackjackRulesSchema
     view_schema = BlackjackViewSchema
     event_schema = BlackjackEventSchema
-    actions = dict.fromkeys(_ACTIONS)
+    actions = dict.fromkeys(legality.ACTIONS)
     tables = TABLES
     script = Path(__file__).parent / "web" / "table.js"
     default_strategy = "basic"
@@ -53,6 +52,9 @@ class Blackjack(GameWithSpots[Rules, State]):
 
     def cost(self, rules: Rules, state: State, action: str, now_ms: int) -> int:
         return legality.cost(rules, state, action)
+
+    def offers(self, rules: Rules, state: State, now_ms: int) -> dict[str, int]:
+        return legality.offers(rules, state)
 
     def act(self, rules: Rules, state: State, move: Move, turn: Turn) -> Step[State]:
         return Dealer(rules, state.copy(), turn.stream).play(move.action)

@@ -10,23 +10,36 @@ from upcard_blackjack.steps import insurance, takes_no_card
 
 # A reason, and its words.
 Refusal = tuple[str, str]
+ACTIONS = ("hit", "stand", "double", "split", "surrender", "insure", "decline")
 _MOVES = ("hit", "double", "split", "surrender")
 
 
 def cost(rules: Rules, state: State, action: str) -> int:
+    price = _price(rules, state, action)
+    if isinstance(price, tuple):
+        raise IllegalMove(*price)
+    return price
+
+
+def offers(rules: Rules, state: State) -> dict[str, int]:
+    """What `cost` allows, without an exception for each action that it does not."""
+    prices = ((action, _price(rules, state, action)) for action in ACTIONS)
+    return {action: price for action, price in prices if isinstance(price, int)}
+
+
+def _price(rules: Rules, state: State, action: str) -> int | Refusal:
     if state.phase == "over":
-        raise IllegalMove("round_over", "The round is over.")
+        return "round_over", "The round is over."
     if action in ("insure", "decline"):
         if state.phase != "insurance":
-            raise IllegalMove("insurance_not_offered", "Insurance is not on offer.")
+            return "insurance_not_offered", "Insurance is not on offer."
         premium = sum(insurance(stake, False)[0] for stake in state.bets.values())
         return premium if action == "insure" else 0
     if state.phase == "insurance":
-        raise IllegalMove("insurance_undecided", "Take or decline insurance first.")
+        return "insurance_undecided", "Take or decline insurance first."
     hand = state.hand
-    if why := _refusal(rules, action, hand.cards, state.hands_in(hand.box), state.dealer[0]):
-        raise IllegalMove(*why)
-    return state.bets[hand.box] if action in ("double", "split") else 0
+    why = _refusal(rules, action, hand.cards, state.hands_in(hand.box), state.dealer[0])
+    return why or (state.bets[hand.box] if action in ("double", "split") else 0)
 
 
 def choices(rules: Rules, cards: Sequence[Card], hands: int, up: Card) -> frozenset[str]:

@@ -1,9 +1,9 @@
 """A round of blackjack as it is stored, and as the player sees it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 
 import msgspec
+from msgspec.structs import replace
 
 from upcard import Card, JsonObject
 from upcard.cards import PIPS
@@ -12,8 +12,11 @@ from upcard_blackjack.rules import BOXES, Rules
 
 def count(cards: Sequence[Card]) -> tuple[int, bool]:
     """The best total, and whether an ace counts 11 in it."""
-    pips = [PIPS[card] for card in cards]
-    return count_pips(sum(pips), 1 in pips)
+    hard, has_ace = 0, False
+    for card in cards:
+        hard += PIPS[card]
+        has_ace |= card[0] == "A"
+    return count_pips(hard, has_ace)
 
 
 def count_pips(hard: int, has_ace: bool) -> tuple[int, bool]:
@@ -26,8 +29,7 @@ def total(cards: Sequence[Card]) -> int:
     return count(cards)[0]
 
 
-@dataclass(slots=True)
-class Hand:
+class Hand(msgspec.Struct):
     cards: list[Card]
     stake: int
     done: bool = False
@@ -37,8 +39,7 @@ class Hand:
     box: str = BOXES[0]
 
 
-@dataclass(frozen=True, slots=True)
-class SideResult:
+class SideResult(msgspec.Struct, frozen=True):
     spot: str
     stake: int
     made: str | None
@@ -46,8 +47,7 @@ class SideResult:
     payout: int
 
 
-@dataclass(slots=True)
-class State:
+class State(msgspec.Struct):
     """1.0.0 reads and writes this too, without `box`, `bets` and `side_bets`."""
 
     stake: int
@@ -62,7 +62,7 @@ class State:
     insurance_stake: int | None = None
     insurance_payout: int | None = None
     ran_out: bool = False
-    bets: dict[str, int] = field(default_factory=dict)
+    bets: dict[str, int] = msgspec.field(default_factory=dict)
     """The opening stake of each box in play."""
     side_bets: tuple[SideResult, ...] = ()
 
@@ -78,7 +78,7 @@ class State:
         return self.hands[self.active]
 
     def hands_in(self, box: str) -> int:
-        return sum(hand.box == box for hand in self.hands)
+        return [hand.box for hand in self.hands].count(box)
 
 
 def view(rules: Rules, state: State) -> JsonObject:
