@@ -16,11 +16,21 @@ from tests.browser.seat import PHONE, Seat
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE_MS = 30_000
+DISABLED_FEATURES = (
+    # Each new window would load two hidden pages for its address bar: a quarter of a test's work.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    # The flag replaces Playwright's own, of whose features these matter here.
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,"
+    "ThirdPartyStoragePartitioning"
+)
 
 
-def chromium():
+def launch(chromium, *flags):
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    return next(found, None) or pytest.skip("browser tests need chromium on the PATH")
+    return chromium.launch(
+        executable_path=next(found, None) or pytest.skip("browser tests need chromium on the PATH"),
+        args=[f"--disable-features={DISABLED_FEATURES}", *flags],
+    )
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +38,7 @@ def browser():
     """For one module only: while Playwright runs, no other test can start an event loop."""
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium())
+        yield launch(playwright.chromium)
 
 
 @pytest.fixture

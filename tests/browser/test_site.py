@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import chromium
+from tests.browser.conftest import launch
 from tests.browser.seat import CAMERA, Seat
 from tests.support.cluster import Cluster
 from tests.support.http import Client, Player
@@ -50,13 +50,7 @@ def joined(browser, tmp_path_factory):
 @pytest.fixture
 def page(browser):
     """In a browser of its own, as Playwright's usual flags let third parties keep their storage."""
-    strict = browser.browser_type.launch(
-        executable_path=chromium(),
-        args=[
-            "--test-third-party-cookie-phaseout",
-            "--disable-features=ThirdPartyStoragePartitioning",
-        ],
-    )
+    strict = launch(browser.browser_type, "--test-third-party-cookie-phaseout")
     page, faults = strict.new_page(viewport={"width": 900, "height": 660}), []
     page.on("pageerror", lambda error: faults.append(error.stack))
     yield page
