@@ -1,5 +1,5 @@
 /** The platform's currencies and tables, and whose key this is, read once when the back office opens. */
-/** @import { Config, SpotListing, Table } from "/web/contract.js" */
+/** @import { Config, Table } from "/web/contract.js" */
 /** @import { KeyHolder, Role } from "./replies.js" */
 import { request } from "/web/kit/request.js";
 import { humanize } from "/web/kit/words.js";
@@ -55,10 +55,7 @@ export function betTitle(tableId, kind) {
 }
 
 /** @param {string} tableId */
-export function spotsAt(tableId) {
-  const spots = catalog.tables.find(({ id }) => id === tableId)?.spots ?? [];
-  return /** @type {(SpotListing & {kind: string})[]} */ (spots);
-}
+export const spotsAt = (tableId) => catalog.tables.find(({ id }) => id === tableId)?.spots ?? [];
 
 /** @returns {[string, string][]} */
 export const tableChoices = () => catalog.tables.map(({ id, title }) => [id, title]);

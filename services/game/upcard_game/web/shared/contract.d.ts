@@ -20,6 +20,8 @@ export type Bets = Record<string, number>;
 export interface SpotListing {
   id: string;
   title: string;
+  /** Spots of one kind, as blackjack's boxes are, have one return. */
+  kind: string;
   /** For a side bet, the spot that must be bet on too. */
   needs: string | null;
   stakes: Record<string, Limits>;

@@ -1,7 +1,5 @@
+import { MONEY_NAME } from "/web/table/arguments.js";
 import { amount } from "./amounts.js";
-
-// A game's events and arguments do not say which of their numbers are money, so its names must.
-const MONEY = /(^|_)(stake|staked|bet|cost|payout|prize|rake|amount)$/;
 
 /**
  * "to player, card 8S".
@@ -14,7 +12,7 @@ export function pairs(named, currency) {
   function text(name, value) {
     if (Array.isArray(value)) return `[${value.map((each) => text(name, each)).join(" ")}]`;
     if (value && typeof value === "object") return `(${pairs({ ...value }, currency)})`;
-    const isMoney = currency && Number.isInteger(value) && MONEY.test(name);
+    const isMoney = currency && Number.isInteger(value) && MONEY_NAME.test(name);
     return isMoney ? amount(Number(value), currency) : String(value);
   }
   return Object.entries(named)

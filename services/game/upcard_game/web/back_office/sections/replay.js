@@ -1,11 +1,12 @@
 /** A round's steps, drawn by the table that dealt it, beside what the record holds of each. */
-/** @import { Host, Round, Table, TableModule, Tone } from "/web/contract.js" */
+/** @import { Round, TableModule } from "/web/contract.js" */
 /** @import { TimedStep } from "../replies.js" */
 import { button, setEnabled } from "/web/kit/button.js";
 import { field } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
 import { createMoney } from "/web/kit/money.js";
 import { humanize } from "/web/kit/words.js";
+import { tableOf } from "/web/table/plugin.js";
 import { Stage } from "/web/table/stage.js";
 import { catalog } from "../catalog.js";
 import { amount } from "../parts/amounts.js";
@@ -16,34 +17,15 @@ import { pairs } from "../parts/words.js";
 const STEPS_IN_VIEW = 7;
 
 /**
- * A round outlives its table. Any table of its game can draw it, and failing that the plain one.
- * @param {Round} round
- * @returns {Table}
- */
-export function tableOf({ table, game, rules }) {
-  const siblings = catalog.tables.filter((each) => each.game === game);
-  const own = siblings.find(({ id }) => id === table);
-  const script = siblings[0]?.script ?? null;
-  return own ?? { ...catalog.tables[0], id: table, title: table, game, rules, script, spots: [] };
-}
-
-/**
  * @param {Round} round
  * @param {TimedStep[]} steps
  * @param {TableModule} module
  * @param {AbortSignal} signal
  */
 export function replay(round, steps, module, signal) {
-  const message = el("div", { class: "message", role: "status" });
   const stage = new Stage("", { label: "", href: "" }, el("div"));
-  /** @type {Host} */
-  const host = {
-    ...stage.hostParts(tableOf(round), createMoney(catalog.config, round.currency), signal, round),
-    say(text, detail = "", /** @type {Tone} */ tone = "plain") {
-      message.replaceChildren(el("strong", {}, text), " ", el("small", {}, detail));
-      message.dataset.tone = tone;
-    },
-  };
+  const money = createMoney(catalog.config, round.currency);
+  const host = stage.hostParts(tableOf(round, catalog.tables), money, signal, round);
   const record = el("div", { class: "stack" });
   const options = steps.map(({ step, action }) => el("option", {}, `${step}. ${humanize(action)}`));
   const list = el("select", { size: STEPS_IN_VIEW }, ...options);
@@ -83,7 +65,7 @@ export function replay(round, steps, module, signal) {
     row(previous, next),
     record,
   );
-  return el("div", { class: "replay" }, host.felt, message, steering);
+  return el("div", { class: "replay" }, stage.felt, stage.message, steering);
 }
 
 /**

@@ -3,9 +3,9 @@
 import { button } from "/web/kit/button.js";
 import { el } from "/web/kit/dom.js";
 import { rulesList } from "/web/table/facts.js";
-import { loadModule } from "/web/table/plugin.js";
+import { loadModule, tableOf } from "/web/table/plugin.js";
 import { read, segment, send } from "../api.js";
-import { may, spotsAt, spotTitle, tableTitle } from "../catalog.js";
+import { catalog, may, spotsAt, spotTitle, tableTitle } from "../catalog.js";
 import { amount, whole } from "../parts/amounts.js";
 import { askReason } from "../parts/forms.js";
 import { details, heading, note, panel } from "../parts/layout.js";
@@ -13,7 +13,7 @@ import { playerLink } from "../parts/links.js";
 import { listing } from "../parts/listing.js";
 import { live } from "../parts/live.js";
 import { time } from "../parts/times.js";
-import { replay, tableOf } from "./replay.js";
+import { replay } from "./replay.js";
 import { roundState } from "./round-columns.js";
 
 const PAGE_STEPS = 500;
@@ -26,7 +26,8 @@ export function drawRound(id, signal) {
   async function readAll() {
     /** @type {OwnedRound} */
     const round = await read(`/rounds/${segment(id)}`);
-    const [steps, module] = await Promise.all([readSteps(id), loadModule(tableOf(round))]);
+    const table = tableOf(round, catalog.tables);
+    const [steps, module] = await Promise.all([readSteps(id), loadModule(table)]);
     return { round, steps, module };
   }
 

@@ -13,7 +13,7 @@ import { button, offerFocus, setEnabled } from "/web/kit/button.js";
 import { el } from "/web/kit/dom.js";
 import { createMoney } from "/web/kit/money.js";
 import { humanize } from "/web/kit/words.js";
-import { loadModule } from "/web/table/plugin.js";
+import { loadModule, tableOf } from "/web/table/plugin.js";
 import { Stage } from "/web/table/stage.js";
 
 const BETWEEN_STEPS_MS = 900;
@@ -38,7 +38,7 @@ export async function showReplay(visit, id) {
   const steps = await fetchSteps(id, signal);
   if (steps.length === 0)
     throw new Problem({ code: "not_found", detail: "No card was dealt in this round." });
-  const table = tableOf(round, visit);
+  const table = tableOf(round, visit.tables);
   const module = await loadModule(table);
   if (signal.aborted) return;
 
@@ -63,29 +63,6 @@ export async function showReplay(visit, id) {
   const transport = new Transport(host, view, round, steps, stage.spots);
   stage.controls.append(transport.element);
   transport.begin();
-}
-
-/**
- * A round outlives its table, and any table of the same game can draw it.
- * @param {Round} round
- * @param {Visit} visit
- */
-function tableOf(round, { tables }) {
-  const own = tables.find(({ id, game }) => id === round.table && game === round.game);
-  if (own) return own;
-  const sibling = tables.find(({ game }) => game === round.game);
-  return {
-    ...{ id: round.table, game: round.game, title: round.table, description: "", designer: null },
-    ...{ rules: round.rules, stakes: { [round.currency]: { min: round.stake, max: round.stake } } },
-    ...{
-      open: false,
-      open_in: [],
-      timeout_seconds: 0,
-      actions: {},
-      script: sibling?.script ?? null,
-    },
-    ...{ rtp: null, rtp_strategy: null, rtp_method: null, rtp_note: null, rtp_by_strategy: {} },
-  };
 }
 
 class Transport {
@@ -184,7 +161,7 @@ class Transport {
     this.spots.show(this.host.bets(), isLast ? this.round.results : null);
     if (!isLast) return;
     if (this.round.status === "void") this.host.say("Round cancelled", "Its stakes were returned.");
-    else if (this.round.payout !== null) await this.view.conclude(this.round);
+    else await this.view.conclude(this.round);
   }
 
   #draw() {

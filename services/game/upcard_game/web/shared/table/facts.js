@@ -49,19 +49,14 @@ export function tableFacts(table, money, bestScore) {
  * @param {Money} money
  */
 function betsList(table, money) {
-  /** @type {Map<string, string[]>} */
-  const kinds = new Map();
-  for (const { title, limits, rtp } of spotsOf(table, money.currency)) {
-    const cells = [
-      title.replace(/\s\d+(?=\s|$)/, ""),
-      stakeRange(limits, table, money),
-      returnWords(rtp),
-    ];
-    kinds.set(cells.join(), cells);
-  }
+  const firsts = spotsOf(table, money.currency).filter(
+    (spot, _, all) => all.find(({ kind }) => kind === spot.kind) === spot,
+  );
   /** @type {(tag: "th" | "td", cells: string[]) => HTMLElement} */
   const row = (tag, cells) => el("tr", {}, ...cells.map((cell) => el(tag, {}, cell)));
-  const rows = [...kinds.values()].map((cells) => row("td", cells));
+  const rows = firsts.map(({ title, limits, rtp }) =>
+    row("td", [title.replace(/\s\d+$/, ""), stakeRange(limits, table, money), returnWords(rtp)]),
+  );
   const head = row("th", ["Bet", "Stakes", "Return (RTP)"]);
   return rows.length > 0 && el("table", { class: "bets" }, head, ...rows);
 }

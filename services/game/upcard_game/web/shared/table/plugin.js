@@ -1,10 +1,27 @@
 /** Loads the table that a game ships. */
-/** @import { Table, TableModule } from "../contract.js" */
+/** @import { Round, Table, TableModule } from "../contract.js" */
 import { el } from "../kit/dom.js";
 import * as plain from "./plain.js";
 
 /** @type {Map<string, Promise<unknown>>} */
 const styleSheets = new Map();
+
+/**
+ * A round outlives its table. Any table of its game can draw it, and failing that the plain one.
+ * @param {Round} round
+ * @param {Table[]} tables
+ * @returns {Table}
+ */
+export function tableOf({ table, game, rules, currency, stake }, tables) {
+  const siblings = tables.filter((each) => each.game === game);
+  const removed = {
+    ...{ id: table, title: table, game, rules, description: "", designer: null },
+    ...{ stakes: { [currency]: { min: stake, max: stake } }, open: false, open_in: [] },
+    ...{ timeout_seconds: 0, actions: {}, script: siblings[0]?.script ?? null },
+    ...{ rtp: null, rtp_strategy: null, rtp_method: null, rtp_note: null, rtp_by_strategy: {} },
+  };
+  return siblings.find(({ id }) => id === table) ?? removed;
+}
 
 /**
  * A game with no script, or with one that does not load, is played on the plain table.

@@ -17,7 +17,7 @@ export class Stage {
   right = el("aside", { class: "side right", "aria-label": "Rounds" });
   #text = el("strong", { id: "message" });
   #detail = el("small", { id: "detail" });
-  #message = el("div", { class: "message", role: "status" }, this.#text, " ", this.#detail);
+  message = el("div", { class: "message", role: "status" }, this.#text, " ", this.#detail);
   #corner;
 
   /**
@@ -36,7 +36,7 @@ export class Stage {
     const parts = [
       head,
       this.felt,
-      this.#message,
+      this.message,
       this.controls,
       this.tools,
       this.left,
@@ -50,7 +50,7 @@ export class Stage {
     // A screen reader would read the same words again if they were written again.
     if (this.#text.textContent !== text) this.#text.textContent = text;
     if (this.#detail.textContent !== detail) this.#detail.textContent = detail;
-    this.#message.dataset.tone = tone;
+    this.message.dataset.tone = tone;
   };
 
   /** @param {ButtonSpec} spec */
