@@ -145,10 +145,17 @@ def test_with_no_hole_card_the_dealers_second_card_comes_last(sit):
     seat.expect_balance(1000)
 
 
-def test_the_shoe_shows_how_much_is_left(sit):
-    seat = sit("pit")
-    seat.deal("5S TH 6D 8C 2H")
+def test_the_shoe_shows_how_much_is_left_between_rounds_too(sit, platform):
+    player = platform.player()
+    left = player.play_one("pit")["view"]["shoe"]["left"]
+    seat = sit("pit", player)
     shoe = seat.page.locator(".bj-shoe")
+    expect(shoe).to_have_text(f"{left} left")
+    seat.press("History", "Check", "Retire the deck")
+    expect(shoe).to_have_text("312 left")
+    for _ in range(2):
+        seat.page.keyboard.press("Escape")
+    seat.deal("5S TH 6D 8C 2H")
     expect(shoe).to_have_text("308 left")
     seat.press("HIT")
     expect(shoe).to_have_accessible_name(

@@ -1,5 +1,12 @@
-/** @import { Shoe } from "./view.js" */
+/** @import { Round } from "/web/contract.js" */
+/** @import { Shoe, View } from "./view.js" */
 import { el } from "/web/kit.js";
+
+/** The one that deals next. A seed is shown only once its shoe is retired. @param {Round<View>} round */
+export function nextShoe({ view: { shoe }, fairness }) {
+  const isRetiredEarly = shoe && shoe.left > shoe.cut && fairness.server_seed !== null;
+  return isRetiredEarly ? { ...shoe, left: shoe.size } : shoe;
+}
 
 /** Lies on the deck, and shows how much of a lasting shoe is left before its cut card. */
 export class ShoeGauge {

@@ -7,6 +7,7 @@ import { Director } from "./director.js";
 import { Felt } from "./felt.js";
 import { Moves } from "./moves.js";
 import { Receipt } from "./receipt.js";
+import { nextShoe } from "./shoe.js";
 import { paytablePages } from "./side-bets.js";
 import { isBlackjack, refusalWords, resultWords, turnWords } from "./words.js";
 
@@ -54,6 +55,7 @@ export function createTable(host) {
     ],
     stakeChanged: (stake) => host.isIdle() && felt.setOpeningStake(stake),
     offer: (round) => moves.offer(round),
+    refreshed: (round) => felt.setShoe(nextShoe(round)),
     refused: (action, refusal) => moves.sayAtTurn(refusalWords(action, refusal)),
 
     show(frame) {
@@ -78,6 +80,7 @@ export function createTable(host) {
       if (isBlackjack(round)) felt.celebrate();
       await host.pace.pause(END_OF_ROUND_MS);
       idle(`Last round: ${text} · ${story}`);
+      felt.setShoe(nextShoe(round));
       receipt.show(round);
     },
   };

@@ -227,7 +227,7 @@ export interface TableView<View = any> {
   /** Tells why a move failed. Without it, the shell shows the server's words. */
   refused?(action: string, refusal: Refusal): void;
   stakeChanged?(stake: number): void;
-  /** The step on show has been read again, so a clock can be put right. */
+  /** The latest round, open or over, has been read with no new step: a clock can be put right. */
   refreshed?(round: Round<View>): void;
   /** What quitting does at this moment, in place of the module's `quitting`. */
   quitting?(): string;

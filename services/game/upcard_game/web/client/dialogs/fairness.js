@@ -10,6 +10,7 @@ import { el } from "/web/kit/dom.js";
 import { icon } from "/web/kit/icons.js";
 import { count } from "/web/kit/words.js";
 import { canCheck, commitmentOf, redeal } from "../shuffle.js";
+import { commands } from "../site.js";
 
 const CARDS_DRAWN = 52;
 
@@ -40,6 +41,8 @@ export function openFairness(round) {
 
   async function retireAndCheck() {
     await call("POST", `/v1/tables/${round.table}/reshuffle`);
+    // The table behind may be showing how much of that deck was left.
+    commands.dispatchEvent(new Event("refresh_balance"));
     return check();
   }
 

@@ -66,7 +66,7 @@ export class Driver {
       const isOver = latest?.status === "settled" || latest?.status === "void";
       store(this.#endedKey, isOver ? latest.id : "", "sessionStorage");
     }
-    if (this.#isNews(latest)) await this.#enqueue("load", () => this.#load(latest.id));
+    await this.#catchUp(latest);
   }
 
   /**
@@ -103,11 +103,16 @@ export class Driver {
     if (this.#jobsEver !== jobsBefore) return;
     const isAsFunded = player.balance === this.#setup.balance.amount;
     this.#setup.onPlayer(player);
-    if (this.round && latest?.id === this.round.id && latest.step === this.round.step)
-      this.#setup.view().refreshed?.(latest);
-    if (this.#isNews(latest)) await this.#enqueue("load", () => this.#load(latest.id));
-    else if (this.round && !isAsFunded) this.#setup.view().offer(this.round);
+    if (this.round && !isAsFunded) this.#setup.view().offer(this.round);
+    await this.#catchUp(latest);
     this.#setup.onChange();
+  }
+
+  /** @param {Round | undefined} latest */
+  async #catchUp(latest) {
+    if (!latest) return;
+    if (this.#isNews(latest)) await this.#enqueue("load", () => this.#load(latest.id));
+    else if (latest.view) this.#setup.view().refreshed?.(latest);
   }
 
   /** @returns {Promise<[Player, Round | undefined]>} With their latest round at this table. */
@@ -119,13 +124,8 @@ export class Driver {
     return [player, items[0]];
   }
 
-  /**
-   * @param {Round | undefined} latest
-   * @returns {latest is Round}
-   */
-  #isNews(latest) {
-    if (!latest) return false;
-    const { id, step, status } = latest;
+  /** @param {Round} latest */
+  #isNews({ id, step, status }) {
     if (this.round) return id !== this.round.id || step !== this.round.step || status !== "open";
     const wasRefused = status === "void" && step === 0;
     return !wasRefused && id !== loadStored(this.#endedKey, "sessionStorage");
@@ -185,7 +185,7 @@ export class Driver {
     if (problem.code === "unauthenticated") throw problem;
     const [player, latest] = await this.#read();
     this.#setup.onPlayer(player);
-    if (!this.#isNews(latest)) return problem;
+    if (!latest || !this.#isNews(latest)) return problem;
     const round = await this.#load(latest.id);
     if (problem.code === "rate_limited") return problem;
     // After silence, the new round is the one that was asked for.
