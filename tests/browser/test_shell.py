@@ -120,15 +120,23 @@ def test_axe_finds_nothing_serious_at_the_grid(sit, axe):
     assert axe(seat.page) == []
 
 
-def test_the_developer_menu_forces_two_aces_and_a_pair(sit):
-    seat = sit()
-    for label, ranks in (("two aces", "A"), ("a random pair", "A23456789TJQK")):
-        seat.press("Developer", f"Force {label}")
+def test_the_developer_menu_forces_two_aces_and_a_pair_with_one_box_or_several(sit):
+    seat = sit("grand")
+    seat.press("Developer")
+    expect(seat.dialog).to_contain_text("Place a bet first.")
+    seat.press("Close")
+    for boxes, label, ranks in (
+        (["Box 2"], "two aces", "A"),
+        (["Box 1", "Box 3"], "a random pair", "A23456789TJQK"),
+    ):
+        seat.press(*boxes, "Developer", f"Force {label}")
+        seat.wait_for_turn()
+        seat.press(*["NO INSURANCE"] * seat.button("NO INSURANCE").count())
         expect(seat.button("SPLIT")).to_be_enabled()
         first, second = cards(seat.now)[0].split()
         assert first[0] == second[0] in ranks
         assert seat.rounds[0]["forced"]
-        seat.press("HOLD")
+        seat.press("Quit", "Quit the round")
         seat.result()
 
 

@@ -1,26 +1,33 @@
-/** The developer menu's deals. Cards go to the player, the dealer, the player, the dealer. */
-import { DECK, RANKS, SUITS } from "/web/kit.js";
+/** The developer menu's deals. A card goes to each box and to the dealer, and then a second. */
+/** @import { Bets } from "/web/contract.js" */
+import { DECK, RANKS } from "/web/kit.js";
+import { pips } from "./rules.js";
 
-const TENS = "TJQK";
-
+/** @type {{label: string, deck(bets: Bets): string[]}[]} */
 export const forcedDeals = [
-  { label: "Force two aces", deck: () => pairDeal("A") },
-  { label: "Force a random pair", deck: () => pairDeal(pick(RANKS)) },
+  { label: "Force two aces", deck: (bets) => pairDeal("A", bets) },
+  { label: "Force a random pair", deck: (bets) => pairDeal(pick(RANKS), bets) },
 ];
 
-/** A pair, against a dealer who has no natural. @param {string} rank */
-function pairDeal(rank) {
-  const firstSuit = pick(SUITS);
-  const pair = [rank + firstSuit, rank + pick(SUITS.filter((suit) => suit !== firstSuit))];
-  const rest = DECK.filter((card) => !pair.includes(card));
-  const upCard = pick(rest);
-  const holeCard = pick(rest.filter((card) => card !== upCard && !isNatural(upCard, card)));
-  return [pair[0], upCard, pair[1], holeCard];
-}
-
-/** @param {...string} cards */
-function isNatural(...cards) {
-  return cards.some(([rank]) => rank === "A") && cards.some(([rank]) => TENS.includes(rank));
+/**
+ * A pair in the first box, against a dealer who has no natural.
+ * @param {string} rank
+ * @param {Bets} bets
+ */
+function pairDeal(rank, bets) {
+  const left = new Set(DECK);
+  /** @param {(card: string) => boolean} [fits] */
+  function take(fits = () => true) {
+    const card = pick([...left].filter(fits));
+    left.delete(card);
+    return card;
+  }
+  const [first, second] = [0, 1].map(() => take((card) => card[0] === rank));
+  const upCard = take();
+  const holeCard = take((card) => pips(card) + pips(upCard) !== 11);
+  const otherBoxes = Object.keys(bets).filter((spot) => /^box\d+$/.test(spot)).slice(1);
+  const others = () => otherBoxes.map(() => take());
+  return [first, ...others(), upCard, second, ...others(), holeCard];
 }
 
 /** @param {string[]} choices */

@@ -249,5 +249,5 @@ export interface TableModule {
   /** What quitting does to an open round. */
   quitting?: string;
   /** For the developer menu. */
-  forcedDeals?: { label: string; deck(): string[] }[];
+  forcedDeals?: { label: string; deck(bets: Bets): string[] }[];
 }

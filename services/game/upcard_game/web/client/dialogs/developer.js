@@ -1,5 +1,5 @@
 /** Forced deals and simulations. The server allows both only under `upcard up --dev`. */
-/** @import { Host, JsonObject, Table, TableModule } from "/web/contract.js" */
+/** @import { Bets, Host, JsonObject, Table, TableModule } from "/web/contract.js" */
 import { call } from "../api/account.js";
 import { asProblem } from "/web/kit/request.js";
 import { button, setEnabled } from "/web/kit/button.js";
@@ -26,9 +26,7 @@ export function openDeveloperMenu(host, module, force) {
     force?.(deck);
   }
 
-  const obstacle = force
-    ? !host.isIdle() && "Finish this round first."
-    : "Only play chips can be forced.";
+  const obstacle = force ? obstacleTo(host) : "Only play chips can be forced.";
   const rounds = host.table.rtp_method === "exact" ? MANY_ROUNDS : FEW_ROUNDS;
   const report = el("div", { id: "simulation", role: "status" });
   const run = button({
@@ -42,20 +40,27 @@ export function openDeveloperMenu(host, module, force) {
   const dialog = openDialog(
     "Developer menu",
     el("h3", {}, "Force a deal"),
-    obstacle ? el("p", { class: "muted" }, obstacle) : forcing(module, deal),
+    obstacle ? el("p", { class: "muted" }, obstacle) : forcing(module, host.bets(), deal),
     el("h3", {}, "Simulation"),
     run,
     report,
   );
 }
 
+/** @param {Host} host */
+function obstacleTo(host) {
+  if (!host.isIdle()) return "Finish this round first.";
+  return host.stake() < host.limits.min && "Place a bet first.";
+}
+
 /**
  * @param {TableModule} module
+ * @param {Bets} bets
  * @param {(deck: string[]) => void} deal
  */
-function forcing(module, deal) {
+function forcing(module, bets, deal) {
   const presets = (module.forcedDeals ?? []).map(({ label, deck }) =>
-    button({ label, onPress: () => deal(deck()) }),
+    button({ label, onPress: () => deal(deck(bets)) }),
   );
   const typed = el("input", {
     type: "text",
