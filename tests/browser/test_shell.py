@@ -152,4 +152,6 @@ def test_the_developer_menu_simulates_a_million_rounds(sit):
 
 def test_a_browser_that_is_too_old_is_told_so(open_page, platform):
     page = open_page(platform.url, script="delete Intl.Segmenter")
-    expect(page.locator("body")).to_contain_text("This browser is too old", use_inner_text=True)
+    for path in ("/", "/admin"):
+        page.goto(platform.url + path)
+        expect(page.get_by_text("This browser is too old")).to_be_visible()
