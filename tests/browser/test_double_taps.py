@@ -31,6 +31,17 @@ def test_a_second_tap_plays_no_move_of_the_next_decision(sit):
     assert seat.rounds[0]["step"] == 3
 
 
+def test_a_second_tap_puts_no_chip_on_what_a_dialog_covered(sit):
+    seat = sit("grand")
+    seat.press("Box 1", "Rules")
+    seat.page.evaluate("window.pressMs = new Event('').timeStamp + 1000")
+    seat.press("Close", "Box 1")
+    expect(seat.page.locator("#stake")).to_have_text("1")
+    seat.page.evaluate("window.pressMs += 500")
+    seat.button("Box 1").dblclick()
+    expect(seat.page.locator("#stake")).to_have_text("3")
+
+
 def test_a_key_that_is_held_down_presses_once(sit):
     seat = sit()
     seat.decks.append("2S 9H 3D 8C")

@@ -64,12 +64,12 @@ export class Betting {
       this.#figure,
     );
     const tools = hasSpots ? [this.#undo, this.#clear, this.#rebet] : isFixed ? [] : [this.#clear];
-    const rack = { class: "rack", role: "group", "aria-label": "Chips", "data-rapid": true };
+    const rack = { class: "rack", role: "group", "aria-label": "Chips" };
     this.element = el(
       "div",
       { class: hasSpots ? "betting on-spots" : "betting", hidden: true },
       !isFixed && el("div", rack, ...this.#chips.map(({ control }) => control)),
-      !isFree && el("div", { class: "stake", "data-rapid": true }, amount, ...tools),
+      !isFree && el("div", { class: "stake" }, amount, ...tools),
       this.#deal,
       this.#reset,
       this.#hint,

@@ -34,7 +34,7 @@ export class Spots {
     this.#money = money;
     this.all = spotsOf(table, money.currency).map((spot) => {
       const kind = spot.needs ? "spot side-bet" : "spot";
-      const attributes = { type: "button", class: kind, "data-spot": spot.id, "data-rapid": true };
+      const attributes = { type: "button", class: kind, "data-spot": spot.id };
       return { ...spot, element: el("button", { ...attributes, disabled: true }) };
     });
     this.tray.append(...this.all.map(({ element }) => element));
