@@ -24,8 +24,11 @@ function pairDeal(rank, bets) {
   }
   const [first, second] = [0, 1].map(() => take((card) => card[0] === rank));
   const upCard = take();
+  // With an ace as 1, a natural makes 11.
   const holeCard = take((card) => pips(card) + pips(upCard) !== 11);
-  const otherBoxes = Object.keys(bets).filter((spot) => /^box\d+$/.test(spot)).slice(1);
+  const otherBoxes = Object.keys(bets)
+    .filter((spot) => /^box\d+$/.test(spot))
+    .slice(1);
   const others = () => otherBoxes.map(() => take());
   return [first, ...others(), upCard, second, ...others(), holeCard];
 }

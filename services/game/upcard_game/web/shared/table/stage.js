@@ -33,15 +33,7 @@ export class Stage {
       icon("back"),
     );
     const head = el("div", { class: "stage-head" }, exit, el("h1", {}, title), corner);
-    const parts = [
-      head,
-      this.felt,
-      this.message,
-      this.controls,
-      this.tools,
-      this.left,
-      this.right,
-    ];
+    const parts = [head, this.felt, this.message, this.controls, this.tools, this.left, this.right];
     this.element = el("main", { class: "stage" }, ...parts);
   }
 
