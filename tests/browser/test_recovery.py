@@ -93,6 +93,20 @@ def test_a_round_that_moved_on_in_another_tab_is_laid_out_afresh(sit):
     assert cards(seat.now) == ["2S 3D 4H"]
 
 
+def test_a_move_chosen_while_newer_cards_are_on_their_way_is_not_played_on_them(sit):
+    seat = sit()
+    seat.deal("2S 9H 9D 8C 8H")
+    seat.wait_for_turn()
+    round, held = seat.player.act(seat.rounds[0], "hit").ok, []
+    seat.page.route(f"**/v1/rounds/{round['id']}", lambda route: held.append(route), times=1)
+    seat.page.evaluate("void passTenSeconds()")
+    seat.until(lambda: held)
+    seat.press("HIT")
+    held[0].continue_()
+    seat.settle()
+    assert (cards(seat.now), seat.rounds[0]["step"]) == (["2S 9D 8H"], 2)
+
+
 def test_a_payout_that_is_not_yet_confirmed_is_waited_for(sit):
     seat = sit()
 

@@ -206,8 +206,9 @@ export class Driver {
 
   /** @param {string} id */
   async #load(id) {
-    this.#loads++;
     const round = await this.#confirmed(await call("GET", roundPath(id), { signal: this.#signal }));
+    // Only now: until its answer came, the player could still choose a move for the old cards.
+    this.#loads++;
     if (round.status === "void") return this.#void(round);
     this.round = round;
     this.#setup.onLoad(round);
