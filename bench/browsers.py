@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 
 import urllib3
 
+from tests.browser.examples import with_example_games
 from tests.support.cluster import Cluster, scratch_folder
 from upcard_cli.launcher.parts import LOOPBACK, free_ports, url_of
 from upcard_grid21.rules import Rules
@@ -185,17 +186,31 @@ def play_grid21(page: Page) -> bytes:
     return picture
 
 
+def play_baccarat(page: Page) -> bytes:
+    """It ships no web code, so this is the plain table."""
+    page.sit_at("baccarat")
+    for label in ("Banker", "Tie", "Deal"):
+        page.click("button", label)
+    page.find("#detail", "Net")
+    page.find("#balance", f"{page.api('GET', '/v1/me')['balance'] / 100:,g}")
+    return page.picture()
+
+
+GAMES = {"blackjack": play_blackjack, "grid21": play_grid21, "baccarat": play_baccarat}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Plays each game in Firefox and WebKit.")
     parser.add_argument("--screenshots", type=Path, help="a folder to save them in")
     folder = parser.parse_args().screenshots
     with Cluster.running({"UPCARD_DEV": "true", "UPCARD_DEMO": "true"}) as cluster:
+        cluster.environment.update(with_example_games(cluster.folder))
         wallet, history = cluster.add("wallet", "wallet"), cluster.add("history", "history")
         url = cluster.add("game", "game", WALLET_URL=wallet, HISTORY_URL=history)
         cluster.start()
         for browser in (firefox, webkit):
             with browser() as (send, version):
-                for game, play in {"blackjack": play_blackjack, "grid21": play_grid21}.items():
+                for game, play in GAMES.items():
                     picture = play(Page(send, url))
                     print(f"{browser.__name__} {version}: played {game}")
                     if folder:

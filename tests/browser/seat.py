@@ -88,6 +88,16 @@ class Seat:
 
         self.page.route(pattern, drop, times=times)
 
+    def change_tables(self, **changed):
+        """Reloads the page, and from then on lists every table with these fields."""
+
+        def list_changed(route):
+            route.fulfill(json={"items": [it | changed for it in route.fetch().json()["items"]]})
+
+        self.settle()
+        self.page.route("**/v1/tables", list_changed)
+        self.page.reload()
+
     def stake_ten(self):
         self.press("Clear")
         self.button("Add 5", exact=True).dblclick()

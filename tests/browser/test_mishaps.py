@@ -8,9 +8,10 @@ import random
 from collections import Counter
 from itertools import pairwise
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.seat import MOVES, cards
+from tests.browser.seat import MOVES
 from tests.browser.test_grid21 import CLICK_ALL, face_up
 from upcard.cards import DECK
 from upcard_grid21.rules import Rules
@@ -18,15 +19,7 @@ from upcard_grid21.solver import solve
 
 SEED = 15
 MISHAPS = ["double tap", "cut", "lost reply", "reload", "reload in a cut", "reload unanswered"]
-BLACKJACK_MOVES = {
-    "HIT": "hit",
-    "HOLD": "stand",
-    "DOUBLE": "double",
-    "SPLIT": "split",
-    "SURRENDER": "surrender",
-    "INSURE": "insure",
-    "NO INSURANCE": "decline",
-}
+ACTIONS = {"HOLD": "stand", "NO INSURANCE": "decline"}
 
 
 def mishaps(rng, each):
@@ -68,35 +61,45 @@ def played(seat):
         yield from ((before["view"], step) for before, step in pairwise(steps))
 
 
+def hands_on_screen(seat):
+    hands = seat.page.locator("[data-owner=player], .plain-list .plain-cards")
+    return hands.evaluate_all("""(all) => all.map((hand) =>
+      [...hand.querySelectorAll(".card")].map((card) => card.dataset.card).join(" "))""")
+
+
 def hands_of(view):
     return [" ".join(hand["cards"]) for hand in view["hands"]]
 
 
-def test_blackjack_plays_only_what_was_chosen(sit):
+@pytest.mark.parametrize("is_plain", [False, True])
+def test_blackjack_plays_only_what_was_chosen(sit, is_plain):
+    """On its own table, and on the one that a game with no web code gets."""
     rng, chosen, deals = random.Random(SEED), Counter(), 0
     seat = sit("strip", failures=["ERR_FAILED"])
     seat.press("Turbo")
-    for mishap in mishaps(rng, 3):
+    if is_plain:
+        seat.change_tables(script=None)
+    for mishap in mishaps(rng, 2 if is_plain else 3):
         seat.settle()
-        labels = seat.page.locator(".bj-moves.ready .label").all_inner_texts()
+        labels = seat.page.locator(".bj-moves.ready .label, .plain-moves .label").all_inner_texts()
         if seat.button("Deal").is_visible():
             name, route, deals = "Deal", "**/v1/rounds", deals + 1
             # Low cards make for long rounds.
             seat.decks = [" ".join(rng.sample([it for it in DECK if it[0] in "A2348"], 12))] * 3
         else:
-            name, route = rng.choice([it for it in labels if it in BLACKJACK_MOVES]), MOVES
-            chosen[tuple(cards(seat.now)), BLACKJACK_MOVES[name]] += 1
+            name, route = rng.choice(labels), MOVES
+            chosen[tuple(hands_on_screen(seat)), ACTIONS.get(name, name.lower())] += 1
         suffer(
             seat, mishap, lambda it=name: seat.press(it), lambda it=name: seat.double_tap(it), route
         )
         if (rounds := seat.rounds) and rounds[0]["status"] == "open":
-            assert cards(seat.now) == hands_of(rounds[0]["view"]), mishap
+            assert hands_on_screen(seat) == hands_of(rounds[0]["view"]), mishap
         else:
             expect(seat.button("Deal")).to_be_enabled()
         assert float(seat.now["balance"].replace(",", "")) == seat.player.balance / 100, mishap
     made = Counter((tuple(hands_of(view)), step["action"]) for view, step in played(seat))
     assert made <= chosen
-    assert made.total() >= 5
+    assert made.total() >= (3 if is_plain else 5)
     assert 2 <= len(seat.rounds) <= deals
 
 

@@ -1,17 +1,16 @@
 """A game that ships no table, on a platform that was started without `--dev`."""
 
-import os
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.examples import with_example_games
 from tests.browser.seat import MOVES, SIZES, Seat
 from tests.browser.test_layout import check_apart, measure
 from tests.support.platform import only_tables, running_platform
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = [ROOT / "examples" / name for name in ("hilo", "baccarat")]
 CONFIG = f"""
 {only_tables("classic")}
 [tables.classic]
@@ -21,14 +20,7 @@ title = "<i>Classic</i> & \\"Co\\""
 
 @pytest.fixture(scope="module")
 def with_hilo(browser, tmp_path_factory):
-    site = tmp_path_factory.mktemp("site")
-    record = site / "upcard_hilo-1.0.0.dist-info"
-    record.mkdir()
-    (record / "METADATA").write_text("Name: upcard-hilo\nVersion: 1.0.0\n")
-    (record / "entry_points.txt").write_text(
-        "[upcard.games]\nhilo = upcard_hilo.game:HiLo\nbaccarat = upcard_baccarat:Baccarat\n"
-    )
-    env = {"PYTHONPATH": os.pathsep.join(map(str, [site, *EXAMPLES]))}
+    env = with_example_games(tmp_path_factory.mktemp("site"))
     with running_platform(dev=False, config=CONFIG, env=env) as running:
         yield running
 
@@ -58,14 +50,7 @@ def test_hilo_is_played_on_the_plain_table(open_page, with_hilo, axe):
 
 def test_the_plain_table_makes_a_form_for_an_actions_arguments(sit):
     seat = sit("grid21")
-
-    def without_scripts(route):
-        tables = route.fetch().json()["items"]
-        route.fulfill(json={"items": [{**table, "script": None} for table in tables]})
-
-    seat.button("Start").wait_for()
-    seat.page.route("**/v1/tables", without_scripts)
-    seat.page.reload()
+    seat.change_tables(script=None)
     seat.decks.append("KS 5H 6D")
     seat.press("Start")
     seat.page.get_by_label("Cells").fill("0, 1 2")
@@ -109,15 +94,8 @@ def test_baccarat_takes_chips_on_spots_with_undo_clear_and_rebet(open_page, with
 
 def test_the_plain_table_takes_money_in_major_units(sit):
     seat = sit("grid21", failures=[422])
-
-    def with_a_raise(route):
-        schema = {"properties": {"amount": {"type": "integer", "minimum": 50}}}
-        changed = {"script": None, "actions": {"claim": schema}}
-        route.fulfill(json={"items": [{**it, **changed} for it in route.fetch().json()["items"]]})
-
-    seat.settle()
-    seat.page.route("**/v1/tables", with_a_raise)
-    seat.page.reload()
+    schema = {"properties": {"amount": {"type": "integer", "minimum": 50}}}
+    seat.change_tables(script=None, actions={"claim": schema})
     seat.press("Start")
     seat.page.get_by_label("Amount (CHIP)").fill("0.57")
     with seat.page.expect_request(MOVES) as sent:
@@ -128,15 +106,11 @@ def test_the_plain_table_takes_money_in_major_units(sit):
 def test_the_table_in_the_manual_plays_hilo(open_page, with_hilo):
     manual = (ROOT / "docs" / "browser-client.md").read_text()
     source = manual.split("```js\n")[1].split("```")[0]
-    tables = with_hilo.client().get("/v1/tables").ok["items"]
-    with_script = {"items": [{**table, "script": "/games/hilo/table.js"} for table in tables]}
     seat = Seat(open_page, with_hilo.url, with_hilo.player(), "hilo")
-    seat.button("Deal").wait_for()
-    seat.page.route("**/v1/tables", lambda route: route.fulfill(json=with_script))
     seat.page.route(
         "**/table.js", lambda route: route.fulfill(body=source, content_type="text/javascript")
     )
-    seat.page.reload()
+    seat.change_tables(script="/games/hilo/table.js")
     seat.press("Deal")
     expect(seat.message).to_have_text("The pot is 1")
     seat.press("Quit", "Quit the round")
