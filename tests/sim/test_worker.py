@@ -103,7 +103,7 @@ def test_a_job_that_release_1_0_0_left_unfinished_finishes(lab, expected):
     # As that release leaves it: no hash, no message for a chunk, and one chunk leased.
     while lab.receive():
         pass
-    lab.database.run("UPDATE sim.jobs SET request_hash = NULL")
+    lab.database.run("UPDATE sim.jobs SET request = request::jsonb - 'hash'")
     lab.database.run("UPDATE sim.pieces SET leased_until = '-infinity'")
     lab.database.run("UPDATE sim.pieces SET output = output::jsonb - 'spots' - 'true_counts'")
     assert lab.database.all("SELECT FROM sim.claim('1 hour')")

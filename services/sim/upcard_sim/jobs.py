@@ -3,9 +3,11 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 from celery import Celery
+from psycopg.errors import UniqueViolation
 from psycopg.types.json import Json
 
 from upcard.contract import AnyGame, Game, typed_rules
@@ -25,36 +27,36 @@ SQL = load_queries(__package__)
 
 MAX_UNFINISHED_JOBS = 100
 MAX_CHUNKS_PER_JOB = 100_000
-_ERROR_CHARACTERS = 500
 
 
 def submit(
     database: Database, celery: Celery, table: Table, request: Request, key: str | None
-) -> str:
-    """Returns the job's id, which an idempotency `key` decides. A bad request stores nothing."""
+) -> JsonObject:
+    """An idempotency `key` decides the job's id. A bad request stores nothing."""
     orders = read_request(table, request)
     _check_length(table.game, orders)
     job_id = hashlib.sha256(key.encode()).hexdigest()[:12] if key else secrets.token_hex(6)
     request_hash = hashlib.sha256(msgspec.json.encode([table.id, request])).hexdigest()
     new_job = {
         "id": job_id,
-        "hash": request_hash,
-        "request": Json(_summary(request, orders)),
+        "request": Json(_summary(request, orders) | {"hash": request_hash}),
         "orders": [Json(order) for order in orders],
         "rounds": sum(order.rounds for order in orders),
-        "most_unfinished": MAX_UNFINISHED_JOBS,
+        "most": MAX_UNFINISHED_JOBS,
     }
-    with database.transaction() as connection:
-        connection.execute(SQL["lock_jobs"])
-        first_pieces = connection.execute(SQL["submit"], new_job).fetchall()
-        stored = connection.execute(SQL["request_hash"], new_job).fetchone()
-    if stored is None:
+    is_new = False
+    with suppress(UniqueViolation):
+        is_new = database.sole(SQL["submit"], new_job)["submit"]
+    job = database.one(SQL["job"], {"id": job_id})
+    if job is None:
         detail = f"{MAX_UNFINISHED_JOBS} jobs are unfinished. Cancel one, or wait for one to end."
         raise Refusal(Code.RATE_LIMITED, detail, retry_after_seconds=10)
-    if stored["request_hash"] != request_hash:
+    if job["request"].get("hash") != request_hash:
         raise Refusal(Code.IDEMPOTENCY_CONFLICT)
-    broker.send(celery, first_pieces)
-    return job_id
+    if is_new:
+        runs = [{"job": job["number"], "run": run, "chunk": 0} for run in range(len(orders))]
+        broker.send(celery, [run | {"kind": kind} for run in runs for kind in ("plan", "analysis")])
+    return present(job)
 
 
 def read(database: Database, job_id: str) -> JsonObject:
@@ -65,21 +67,14 @@ def read(database: Database, job_id: str) -> JsonObject:
 
 
 def present(row: Row) -> JsonObject:
-    shown = {name: value for name, value in row.items() if name not in ("number", "request")}
-    return {"id": row["id"], **row["request"], **shown}
+    fields = {"id": row["id"], **row["request"], **row}
+    return {name: fields[name] for name in fields if name not in ("number", "request", "hash")}
 
 
-def cancel(database: Database, job_id: str) -> None:
-    _finish(database, job_id, "cancelled")
-
-
-def complete(database: Database, job_id: str, result: JsonObject) -> None:
-    _finish(database, job_id, "done", result=Json(result), rtp=result.get("rtp"))
-
-
-def fail(database: Database, job_id: str, cause: str) -> None:
-    printable = "".join(each if each.isprintable() else " " for each in cause[:_ERROR_CHARACTERS])
-    _finish(database, job_id, "failed", error=printable)
+def finish(database: Database, job_id: str, status: str, **outcome: object) -> None:
+    """A job that has ended stays as it is."""
+    nothing = dict.fromkeys(("result", "rtp", "error"))
+    database.run(SQL["finish"], {"id": job_id, "status": status, **nothing, **outcome})
 
 
 def count_chunks(order: Order, chunk_rounds: int, runs: int) -> int:
@@ -110,11 +105,6 @@ def gauges(database: Database) -> list[Gauge]:
             for status in STATUSES
         ),
     ]
-
-
-def _finish(database: Database, job_id: str, status: str, **outcome: object) -> None:
-    nothing = dict.fromkeys(("result", "rtp", "error"))
-    database.run(SQL["finish"], {"id": job_id, "status": status, **nothing, **outcome})
 
 
 def _check_length(game: AnyGame, orders: Sequence[Order]) -> None:

@@ -1,20 +1,5 @@
--- name: lock_jobs
-SELECT pg_advisory_xact_lock('sim.jobs'::regclass::bigint)
-
 -- name: submit
-WITH job AS (
-    INSERT INTO sim.jobs (id, request_hash, request, orders, rounds_total)
-    SELECT %(id)s, %(hash)s, %(request)s::json, %(orders)s::json[], %(rounds)s
-    WHERE (SELECT count(*) FROM sim.jobs WHERE finished_at IS NULL) < %(most_unfinished)s
-    ON CONFLICT (id) DO NOTHING RETURNING number, cardinality(orders) AS runs
-)
-INSERT INTO sim.pieces (job, run, kind)
-SELECT number, run, kind
-FROM job, generate_series(0, runs - 1) run, unnest('{plan,analysis}'::sim.kind[]) kind
-RETURNING job, run, kind::text, chunk
-
--- name: request_hash
-SELECT request_hash FROM sim.jobs WHERE id = %(id)s
+SELECT sim.submit(%(id)s, %(request)s::json, %(orders)s::json[], %(rounds)s::bigint, %(most)s)
 
 -- name: job
 SELECT number, id, status, request, rounds_total, rounds_done, rtp, error,
@@ -56,23 +41,17 @@ UPDATE sim.jobs SET status = 'running', started_at = now() WHERE id = %(id)s AND
 SELECT sim.store(
     %(job)s::bigint, %(run)s::integer, %(kind)s::sim.kind, %(chunk)s::integer,
     %(output)s::json, %(rounds)s::bigint, %(took)s, %(new_chunks)s::integer
-) AS stored
+)
 
--- name: runs
--- A run's time is that during which at least one of its chunks was being played.
-SELECT plan.run, orders[plan.run + 1] AS "order", plan.output AS plan, analysis.output AS analysis,
+-- name: outputs
+-- Each run's plan, analysis and tallies. Its time is that during which any chunk was being played.
+SELECT run, output, CASE kind WHEN 'plan' THEN orders[run + 1] END AS "order",
        (SELECT extract(epoch FROM sum(upper(span) - lower(span)))::float8
         FROM unnest((SELECT range_agg(played) FROM sim.pieces
-                     WHERE (job, run, kind) = (plan.job, plan.run, 'chunk'))) span) AS seconds
-FROM sim.jobs
-JOIN sim.pieces plan ON (plan.job, plan.kind) = (number, 'plan')
-JOIN sim.pieces analysis ON (analysis.job, analysis.run, analysis.kind) = (number, plan.run, 'analysis')
-WHERE number = %(job)s ORDER BY plan.run
-
--- name: tallies
-SELECT output FROM sim.pieces
-WHERE (job, run, kind) = (%(job)s, %(run)s, 'chunk') AND chunk >= %(first)s AND chunk < %(end)s
-ORDER BY chunk
+                     WHERE (job, run, kind) = (p.job, p.run, 'chunk'))) span
+        WHERE p.kind = 'plan') AS seconds
+FROM sim.pieces p JOIN sim.jobs ON number = job
+WHERE job = %(job)s AND output IS NOT NULL ORDER BY run, kind, chunk
 
 -- name: unstored
 SELECT job, run, kind::text, chunk FROM sim.pieces

@@ -21,7 +21,6 @@ from upcard_service.routing import Call, Routes
 from upcard_service.schemas import page, page_of
 from upcard_service.shapes import sim as shapes
 from upcard_sim import jobs
-from upcard_sim.jobs import SQL
 
 
 @dataclass(frozen=True)
@@ -54,14 +53,12 @@ def submit_simulation(context: Context, call: Call) -> JsonObject:
     """
     given = {name: value for name, value in call.body.items() if value is not None}
     table = context.config.table(given.pop("table").lower())
+    asked, key = Request(**given), call.headers["key"]
     try:
-        job_id = jobs.submit(
-            context.database, context.celery, table, Request(**given), call.headers["key"]
-        )
+        return jobs.submit(context.database, context.celery, table, asked, key)
     except PluginFault as fault:
         logs.event(_log, logging.ERROR, "plugin fault", game=table.game.id, error=fault)
         raise Refusal(Code.GAME_UNAVAILABLE, "The game failed while checking this.") from None
-    return jobs.read(context.database, job_id)
 
 
 @routes.get(
@@ -72,7 +69,7 @@ def submit_simulation(context: Context, call: Call) -> JsonObject:
 )
 def list_simulations(context: Context, call: Call) -> JsonObject:
     """Jobs, newest first, without their results."""
-    rows = context.database.search(SQL["jobs"], call.query)
+    rows = context.database.search(jobs.SQL["jobs"], call.query)
     found = page(rows, call.query["limit"], itemgetter("number"))
     return found | {"items": [jobs.present(row) for row in found["items"]]}
 
@@ -86,7 +83,7 @@ def read_simulation(context: Context, call: Call) -> JsonObject:
 @routes.delete("/v1/simulations/{id}", who=_CALLERS, reply=shapes.SimulationSchema)
 def cancel_simulation(context: Context, call: Call) -> JsonObject:
     """Cancels a job. One that has ended stays as it is."""
-    jobs.cancel(context.database, call.path["id"])
+    jobs.finish(context.database, call.path["id"], "cancelled")
     return jobs.read(context.database, call.path["id"])
 
 
@@ -101,22 +98,11 @@ def read_report(context: Context, call: Call) -> Response:
     """A finished job's report, as one self-contained page, or as CSV or JSON."""
     job = jobs.read(context.database, call.path["id"])
     if job["result"] is None:
-        raise Refusal(
-            Code.NOT_READY, f"There is no report, as the job's status is {job['status']}."
-        )
-    file_format = call.query["format"] or _accepted_format()
-    placing = "attachment" if file_format == "csv" else "inline"
-    name = f"{job['table']}-{job['id']}.{file_format}"
-    return Response(
-        render(from_json(job["result"]), file_format),
-        mimetype=MEDIA_TYPES[file_format],
-        headers={
-            "Content-Disposition": f'{placing}; filename="{name}"',
-            "Cache-Control": "no-store",
-        },
-    )
-
-
-def _accepted_format() -> str:
-    formats = {media: file_format for file_format, media in MEDIA_TYPES.items()}
-    return formats[request.accept_mimetypes.best_match(formats, "text/html")]
+        raise Refusal(Code.NOT_READY, f"There is no report: the job's status is {job['status']}.")
+    formats = {media: name for name, media in MEDIA_TYPES.items()}
+    accepted = request.accept_mimetypes.best_match(formats, "text/html")
+    kind = call.query["format"] or formats[accepted]
+    placing = "attachment" if kind == "csv" else "inline"
+    disposition = f'{placing}; filename="{job["table"]}-{job["id"]}.{kind}"'
+    headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
+    return Response(render(from_json(job["result"]), kind), 200, headers, MEDIA_TYPES[kind])

@@ -7,6 +7,7 @@ CREATE TABLE sim.jobs (
     id text NOT NULL UNIQUE,
     status text NOT NULL DEFAULT 'queued'
         CHECK (status IN ('queued', 'running', 'done', 'failed', 'cancelled')),
+    -- What was asked, and a `hash` that a repeat must match. Release 1.0.0 stored no hash.
     request json NOT NULL,
     -- One for each variant of a sweep. A piece's `run` is its order's place here, from 0.
     orders json[] NOT NULL,
@@ -20,8 +21,6 @@ CREATE TABLE sim.jobs (
     served_at timestamptz,
     progressed_at timestamptz NOT NULL DEFAULT now(),
     finished_at timestamptz,
-    -- What a repeat of its Idempotency-Key must match. Null in the jobs of release 1.0.0.
-    request_hash text,
     CHECK ((finished_at IS NULL) = (status IN ('queued', 'running'))),
     CHECK ((result IS NOT NULL) = (status = 'done'))
 );
@@ -47,8 +46,7 @@ CREATE TABLE sim.pieces (
 CREATE INDEX open_pieces ON sim.pieces (job, run, kind, chunk) WHERE output IS NULL;
 
 -- Each function is one round trip, so a worker that freezes holds no lock. Each locks the job
--- before it touches the job's pieces. Only release 1.0.0 uses `submit`, `claim`, `served_at` and
--- `leased_until`.
+-- before it touches the job's pieces. Only release 1.0.0 uses `claim`, `served_at` and `leased_until`.
 
 CREATE FUNCTION sim.submit(
     new_id text, new_request json, new_orders json[], rounds bigint, most_unfinished integer
@@ -147,7 +145,7 @@ END $$;
 -- an order that it does not know. So the pieces of a later job are never free for it.
 CREATE FUNCTION sim.hide_from_old_workers() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF (SELECT request_hash IS NOT NULL FROM sim.jobs WHERE number = NEW.job) THEN
+    IF (SELECT request -> 'hash' IS NOT NULL FROM sim.jobs WHERE number = NEW.job) THEN
         NEW.leased_until := 'infinity';
     END IF;
     RETURN NEW;

@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 import msgspec
 from celery import Celery, Task, shared_task, signals
@@ -39,7 +41,7 @@ MAX_ATTEMPTS = 6
 BATCH_CHUNKS = 100
 # A task that lasts this long is stuck in a plugin, and its process is replaced.
 _STUCK_SECONDS = 180
-_TALLIES_PER_READ = 500
+_ERROR_CHARACTERS = 500
 _log = logging.getLogger(__name__)
 
 
@@ -76,10 +78,6 @@ def _runner(app: Celery) -> "Runner":
     return Runner(app, Database(settings.database_url, 1), discover(), lease)
 
 
-class _JobEnded(Exception):
-    """The job was cancelled, or finished by another worker, and its pieces are gone."""
-
-
 @dataclass(frozen=True)
 class Runner:
     app: Celery
@@ -100,11 +98,10 @@ class Runner:
             self.database.run(SQL["mark_running"], job)
         try:
             self._work(piece, job)
-        except _JobEnded:
-            return
         except (PluginFault, BadInput) as error:
             logs.event(_log, logging.ERROR, "simulation failed", job=job["id"], error=error)
-            jobs.fail(self.database, job["id"], str(error))
+            cause = "".join(each if each.isprintable() else " " for each in str(error))
+            jobs.finish(self.database, job["id"], "failed", error=cause[:_ERROR_CHARACTERS])
 
     def _work(self, piece: Row, job: Row) -> None:
         kind, chunk = piece["kind"], piece["chunk"]
@@ -123,7 +120,7 @@ class Runner:
                 self._send(piece, "chunk", chunk + batch, batch)
             self._play(piece, order, msgspec.convert(job["plan"], Plan))
         else:
-            self._conclude(piece["job"], job["id"])
+            self._conclude(piece, job["id"])
 
     def _play(self, piece: Row, order: Order, stored_plan: Plan) -> None:
         game = self._game(order)
@@ -134,28 +131,15 @@ class Runner:
         tally = play_chunk(game, order, piece["chunk"], rounds)
         self._store(piece, tally.to_json(), rounds, time.perf_counter() - started)
 
-    def _conclude(self, job: int, job_id: str) -> None:
-        runs = self.database.all(SQL["runs"], {"job": job})
-        if results := [self._add_up(job, run) for run in runs]:
-            jobs.complete(self.database, job_id, to_json(combine(results)))
+    def _conclude(self, piece: Row, job_id: str) -> None:
+        # A server's cursor, since the tallies may not fit in memory. An ended job has none.
+        with self.database.transaction() as connection, connection.cursor("outputs") as outputs:
+            outputs.execute(SQL["outputs"], piece)
+            results = [_add_up(run) for _, run in groupby(outputs, itemgetter("run"))]
+        if results:
+            result = to_json(combine(results))
+            jobs.finish(self.database, job_id, "done", result=Json(result), rtp=result.get("rtp"))
             logs.event(_log, logging.INFO, "simulation done", job=job_id)
-
-    def _add_up(self, job: int, run: Row) -> Result:
-        order, planned = msgspec.convert(run["order"], Order), msgspec.convert(run["plan"], Plan)
-        totals, chunks = Totals(order), len(Chunking(order.rounds, planned.chunk_rounds))
-        for tally in self._tallies(job, run["run"], chunks):
-            totals.add(tally)
-        analysis = msgspec.convert(run["analysis"], Analysis)
-        return totals.result(planned, analysis, run["seconds"] or 0)
-
-    def _tallies(self, job: int, run: int, count: int) -> Iterator[Tally]:
-        for first in range(0, count, _TALLIES_PER_READ):
-            end = min(first + _TALLIES_PER_READ, count)
-            stretch = {"job": job, "run": run, "first": first, "end": end}
-            rows = self.database.all(SQL["tallies"], stretch)
-            if len(rows) < end - first:
-                raise _JobEnded
-            yield from (Tally.from_json(row["output"]) for row in rows)
 
     def _store(
         self, piece: Row, output: object, rounds: int = 0, seconds: float = 0, new_chunks: int = 0
@@ -175,3 +159,11 @@ class Runner:
             has = f"version {game.version} of {game.id}" if game else f"no game {order.game}"
             raise PluginFault(f"a worker has {has}, and the job needs version {order.game_version}")
         return game
+
+
+def _add_up(run: Iterator[Row]) -> Result:
+    first, analysis = next(run), msgspec.convert(next(run)["output"], Analysis)
+    totals = Totals(msgspec.convert(first["order"], Order))
+    for chunk in run:
+        totals.add(Tally.from_json(chunk["output"]))
+    return totals.result(msgspec.convert(first["output"], Plan), analysis, first["seconds"] or 0)

@@ -8,11 +8,9 @@ from pathlib import Path
 from celery import Celery, signals
 from celery.worker import state
 
-from upcard.errors import BadInput
 from upcard.machine import usable_cores
 from upcard_service import logs
 from upcard_service.database import Database
-from upcard_service.errors import Refusal
 from upcard_service.settings import Settings
 from upcard_sim import broker, tasks
 from upcard_sim.jobs import SQL
@@ -25,9 +23,10 @@ def run(concurrency: int | None) -> None:
     settings, processes = Settings(), concurrency or usable_cores()
     tasks.set_up_logs()
     app = broker.celery_app(settings)
-    sweep = threading.Thread(
-        target=_sweep, args=(app, settings, processes, _heartbeat_file(settings)), daemon=True
-    )
+    # A liveness probe watches this file. One that cannot be touched stops the worker here.
+    if heartbeat := settings.optional("HEARTBEAT_FILE"):
+        Path(heartbeat).touch()
+    sweep = threading.Thread(target=_sweep, args=(app, settings, processes, heartbeat), daemon=True)
     # Started only once the pool has forked, so that no process inherits its connection.
     signals.worker_ready.connect(lambda **_: sweep.start(), weak=False)
     worker = app.Worker(
@@ -44,7 +43,7 @@ def run(concurrency: int | None) -> None:
         raise SystemExit(worker.exitcode)
 
 
-def _sweep(app: Celery, settings: Settings, processes: int, heartbeat: Path | None) -> None:
+def _sweep(app: Celery, settings: Settings, processes: int, heartbeat: str | None) -> None:
     """A process that idles while a job stands still shows that the job's messages are gone."""
     logs.event(_log, logging.INFO, "worker ready", processes=processes)
     database = Database(settings.database_url, 1)
@@ -52,21 +51,8 @@ def _sweep(app: Celery, settings: Settings, processes: int, heartbeat: Path | No
         time.sleep(1)
         try:
             if heartbeat:
-                heartbeat.touch()
+                Path(heartbeat).touch()
             if len(state.reserved_requests) < processes:
                 broker.send(app, database.all(SQL["lost"], {"count": tasks.BATCH_CHUNKS}))
-        except Refusal:
-            logs.event(_log, logging.WARNING, "database unavailable")
         except Exception as error:
-            logs.event(_log, logging.ERROR, "sweep failed", error=error)
-
-
-def _heartbeat_file(settings: Settings) -> Path | None:
-    """A file that the sweep touches every second, for a liveness probe to watch."""
-    if (name := settings.optional("HEARTBEAT_FILE")) is None:
-        return None
-    try:
-        Path(name).touch()
-    except OSError as error:
-        raise BadInput(f"UPCARD_HEARTBEAT_FILE: {name}: {error.strerror}") from None
-    return Path(name)
+            logs.event(_log, logging.WARNING, "sweep failed", error=error)

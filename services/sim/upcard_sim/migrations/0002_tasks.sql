@@ -1,7 +1,3 @@
--- A hash of the request's body, which a repeat of its Idempotency-Key must match. Null in the
--- jobs of release 1.0.0.
-ALTER TABLE sim.jobs ADD COLUMN request_hash text;
-
 -- Until then the piece is taken to be running, and a second delivery of it waits.
 ALTER TABLE sim.pieces ADD COLUMN running_until timestamptz NOT NULL DEFAULT '-infinity';
 
@@ -9,7 +5,7 @@ ALTER TABLE sim.pieces ADD COLUMN running_until timestamptz NOT NULL DEFAULT '-i
 -- an order that it does not know. So the pieces of a later job are never free for it.
 CREATE FUNCTION sim.hide_from_old_workers() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF (SELECT request_hash IS NOT NULL FROM sim.jobs WHERE number = NEW.job) THEN
+    IF (SELECT request -> 'hash' IS NOT NULL FROM sim.jobs WHERE number = NEW.job) THEN
         NEW.leased_until := 'infinity';
     END IF;
     RETURN NEW;
