@@ -1,8 +1,6 @@
 """`upcard admin`: the operators' routes."""
 
-import json
 import secrets
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeAlias
@@ -12,6 +10,7 @@ import typer
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
 from upcard_cli import output, remote
+from upcard_cli.feed import feed
 from upcard_cli.options import DataDirOption, JsonOption
 from upcard_service.client import path_of
 
@@ -22,9 +21,6 @@ keys = typer.Typer(help="Named keys, each with a role.", no_args_is_help=True)
 sessions = typer.Typer(help="Players' sessions.", no_args_is_help=True)
 app.add_typer(keys, name="keys")
 app.add_typer(sessions, name="sessions")
-
-_FEED_PAGE_ROUNDS = 500
-_FEED_REST_SECONDS = 1
 
 Reason: TypeAlias = Annotated[str, typer.Option(help="Why, for the audit trail.")]
 By: TypeAlias = Annotated[
@@ -189,35 +185,7 @@ def audit(
     _list(data_dir, ("audit",), {"subject": subject, "limit": limit}, None if as_json else columns)
 
 
-@app.command()
-def feed(
-    follow: Annotated[bool, typer.Option("--follow", help="Keep waiting for more.")] = False,
-    after: Annotated[str | None, typer.Option(metavar="CURSOR", show_default="the oldest")] = None,
-    cursor_file: Annotated[
-        Path | None,
-        typer.Option(dir_okay=False, help="Resume from this file, and keep it current."),
-    ] = None,
-    data_dir: DataDirOption = None,
-) -> None:
-    """Print finished rounds as JSON lines, in the order that history received them."""
-    platform = remote.find("operator", data_dir)
-    if after is None and cursor_file and cursor_file.exists():
-        after = cursor_file.read_text(encoding="ascii", errors="replace").strip() or None
-    try:
-        while True:
-            found = _feed_page(platform, after, outlasts_outage=follow and after is not None)
-            for item in found["items"]:
-                typer.echo(json.dumps(item))
-            if cursor_file and found["next"] != after:
-                _replace_text(cursor_file, found["next"])
-            after = found["next"]
-            if not found["items"]:
-                if not follow:
-                    return
-                time.sleep(_FEED_REST_SECONDS)
-    finally:
-        if after and not cursor_file:
-            typer.echo(f"To go on from here: --after {after}", err=True)
+app.command()(feed)
 
 
 @keys.command("create")
@@ -323,28 +291,6 @@ def _list(
         output.print_rows([dict.fromkeys(columns) | item for item in found["items"]], columns)
     else:
         typer.echo("None found.")
-
-
-def _feed_page(platform: remote.Remote, after: str | None, outlasts_outage: bool) -> JsonObject:
-    query = {"after": after, "limit": _FEED_PAGE_ROUNDS}
-    while True:
-        try:
-            return platform.call("GET", "/v1/admin/feed", query=query)
-        except BadInput as error:
-            if not outlasts_outage or (isinstance(error, remote.Refused) and error.status < 500):
-                raise
-            typer.echo(f"{error} Trying again.", err=True)
-            time.sleep(_FEED_REST_SECONDS)
-
-
-def _replace_text(path: Path, text: str) -> None:
-    """A crash leaves the old text or the new."""
-    draft = path.with_name(f"{path.name}.new")
-    try:
-        draft.write_text(text, encoding="ascii")
-        draft.replace(path)
-    except OSError as error:
-        raise BadInput(f"Cannot write {path}: {error.strerror}") from None
 
 
 def _scope(table: str | None, all_play: bool) -> tuple[str, ...]:

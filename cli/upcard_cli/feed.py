@@ -1,0 +1,68 @@
+"""`upcard admin feed`: reads the feed, and keeps its place."""
+
+import json
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from upcard.errors import BadInput
+from upcard.moves import JsonObject
+from upcard_cli import remote
+from upcard_cli.options import DataDirOption
+
+_PAGE_ROUNDS = 500
+_REST_SECONDS = 1
+
+
+def feed(
+    follow: Annotated[bool, typer.Option("--follow", help="Keep waiting for more.")] = False,
+    after: Annotated[str | None, typer.Option(metavar="CURSOR", show_default="the oldest")] = None,
+    cursor_file: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="Resume from this file, and keep it current."),
+    ] = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """Print finished rounds as JSON lines, in the order that history received them."""
+    platform = remote.find("operator", data_dir)
+    if after is None and cursor_file and cursor_file.exists():
+        after = cursor_file.read_text(encoding="ascii", errors="replace").strip() or None
+    try:
+        while True:
+            found = _read_page(platform, after, outlasts_outage=follow and after is not None)
+            for item in found["items"]:
+                typer.echo(json.dumps(item))
+            if cursor_file and found["next"] != after:
+                _replace_text(cursor_file, found["next"])
+            after = found["next"]
+            if not found["items"]:
+                if not follow:
+                    return
+                time.sleep(_REST_SECONDS)
+    finally:
+        if after and not cursor_file:
+            typer.echo(f"To go on from here: --after {after}", err=True)
+
+
+def _read_page(platform: remote.Remote, after: str | None, outlasts_outage: bool) -> JsonObject:
+    query = {"after": after, "limit": _PAGE_ROUNDS}
+    while True:
+        try:
+            return platform.call("GET", "/v1/admin/feed", query=query)
+        except BadInput as error:
+            if not outlasts_outage or (isinstance(error, remote.Refused) and error.status < 500):
+                raise
+            typer.echo(f"{error} Trying again.", err=True)
+            time.sleep(_REST_SECONDS)
+
+
+def _replace_text(path: Path, text: str) -> None:
+    """A crash leaves the old text or the new."""
+    draft = path.with_name(f"{path.name}.new")
+    try:
+        draft.write_text(text, encoding="ascii")
+        draft.replace(path)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}") from None
