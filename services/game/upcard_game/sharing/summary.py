@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from upcard.bets import major_units
 from upcard.cards import DECK, Card
 from upcard.moves import Json, JsonObject
 from upcard.tables import PLAY_CURRENCY
@@ -65,8 +66,9 @@ def card_groups(value: Json, name: str = "") -> Iterator[Group]:
 
 
 def _money(amount: int, currency: str, decimals: int) -> str:
-    whole, fraction = divmod(amount, 10**decimals)
-    is_play = currency == PLAY_CURRENCY
-    shows_fraction = decimals and (fraction or not is_play)
-    digits = f"{whole:,}.{fraction:0{decimals}}" if shows_fraction else f"{whole:,}"
-    return f"{digits} {'chip' if digits == '1' else 'chips'}" if is_play else f"{digits} {currency}"
+    """Play money reads as it does at the table: `15 chips`."""
+    shown = major_units(amount, decimals, currency)
+    if currency != PLAY_CURRENCY:
+        return shown
+    digits = shown.split()[0].removesuffix("." + "0" * decimals)
+    return f"{digits} {'chip' if digits == '1' else 'chips'}"
