@@ -24,12 +24,14 @@ SQL = load_queries("bench", "growth.sql")
 _PLAYERS = 18
 _HEAVY_SHARES = 2
 _COPIES = count(1)
+# The first copy is dated this long ago, and each of the others two hours after the one before.
+_OLDEST_HOURS = 100_000
 
 
 def add_copy(database: psycopg.Connection[Any], heavy: Player, copy: int) -> None:
     """In all three schemas, so that it reconciles. A column that is not named here is kept."""
     ((account, number, entry, position),) = database.execute(SQL["last_numbers"])
-    age, prefix = f"interval '{2000 - 2 * copy} hours'", f"'{copy:06x}'"
+    age, prefix = f"interval '{_OLDEST_HOURS - 2 * copy} hours'", f"'{copy:06x}'"
     everywhere = {
         "player_id": f"player_id || CASE WHEN player_id = '{heavy.id}' THEN '' ELSE '-{copy}' END",
         "round_id": f"{prefix} || substr(round_id, 7)",
@@ -97,7 +99,7 @@ async def time_requests(
     traffic.wait_for_history(cluster)
     with psycopg.connect(cluster.postgres.url) as database:
         ((middle, entry),) = database.execute(SQL["cursors"], (heavy.id,))
-    long_ago = f"{datetime.now(UTC) - timedelta(hours=1995):%Y-%m-%dT%H:%M:%SZ}"
+    long_ago = f"{datetime.now(UTC) - timedelta(hours=_OLDEST_HOURS - 5):%Y-%m-%dT%H:%M:%SZ}"
     own, statement = f"/v1/rounds?player_id={heavy.id}", f"/v1/players/{heavy.id}/entries"
     pages = {
         "history, latest page": (history, "/v1/rounds", key),
@@ -145,7 +147,7 @@ async def measure(cluster: Cluster, sizes: list[int], rounds_each: int, times: i
     traffic.wait_for_history(cluster)
     with psycopg.connect(cluster.postgres.url, autocommit=True) as database:
         database.execute("SET session_replication_role = replica")
-        database.execute(sql.SQL(SQL["remember"]).format(heavy=heavy.id))
+        database.execute(sql.SQL(SQL["remember"]).format(heavy=heavy.id, hours=_OLDEST_HOURS))
     first: dict[str, float] = {}
     for size in sizes:
         print(f"\n{await asyncio.to_thread(grow_to, cluster, heavy, size)}", flush=True)

@@ -1,7 +1,7 @@
 -- name: remember
 -- The rounds that were really played, as the pattern for the copies. The heavy player's first
 -- entries are moved back to before every copy of them.
-UPDATE wallet.entries SET created_at = created_at - interval '2001 hours';
+UPDATE wallet.entries SET created_at = created_at - make_interval(hours => {hours} + 1);
 CREATE SCHEMA pattern;
 CREATE TABLE pattern.game_seats AS SELECT * FROM game.seats WHERE player_id <> {heavy};
 CREATE TABLE pattern.game_rounds AS TABLE game.rounds ORDER BY id;
