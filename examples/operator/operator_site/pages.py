@@ -1,9 +1,11 @@
 """Signing in and out, each of which the site passes on to Upcard from its own server."""
 
+import json
 import secrets
 from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
-import urllib3
 from flask import Blueprint, abort, current_app, redirect, render_template, request, session
 from werkzeug import Response
 
@@ -31,7 +33,7 @@ def pages(wallet: Wallet) -> Blueprint:
             "profile": current_app.config.get("PROFILE", "default"),
             "lobby_url": request.host_url,
         }
-        made = call_upcard("POST", "/v1/admin/sessions", wanted).json()
+        made = call_upcard("POST", "/v1/admin/sessions", wanted)
         wallet.open_account(player_id, CURRENCY, OPENING_BALANCE)
         wallet.sql("INSERT INTO sessions VALUES (?, ?)", own_session, player_id)
         session["visit"] = {
@@ -53,14 +55,15 @@ def pages(wallet: Wallet) -> Blueprint:
     return routes
 
 
-def call_upcard(method: str, path: str, body: Any = None) -> urllib3.BaseHTTPResponse:
+def call_upcard(method: str, path: str, body: Any = None) -> Any:
     """The key has the role `site`, and never leaves this server."""
     url, key = current_app.config["UPCARD_URL"], current_app.config["UPCARD_KEY"]
-    headers = {"Authorization": f"Bearer {key}"}
+    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+    data = json.dumps(body).encode() if body else None
     try:
-        reply = urllib3.request(method, url + path, json=body, headers=headers, timeout=10)
-    except urllib3.exceptions.HTTPError:
+        with urlopen(Request(url + path, data, headers, method=method), timeout=10) as reply:
+            return json.load(reply)
+    except HTTPError as refusal:
+        abort(502, f"Upcard said: {json.load(refusal)['detail']}")
+    except OSError:
         abort(502, f"Upcard did not answer at {url}.")
-    if reply.status >= 300:
-        abort(502, f"Upcard said: {reply.json()['detail']}")
-    return reply
