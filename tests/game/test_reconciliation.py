@@ -43,6 +43,17 @@ def test_a_planted_fault_is_named(rig, kind, monkeypatch):
     assert rig.metric("upcard_reconciliation_differences") == len(found)
 
 
+def test_a_difference_gives_its_amounts_in_major_units(rig):
+    round_id = rig.player().play_one(deck=TWENTY_WINS)["id"]
+    rig.deliver()
+    for kind in ("missing_payout", "altered_balance", "wrong_totals"):
+        rig.sql(PLANTED[kind].format(round=round_id))
+    details = {found["kind"]: found["detail"] for found in rig.reconcile()}
+    assert details["missing_payout"] == "the round pays 20.00 CHIP; the wallet paid 0.00 CHIP"
+    assert details["wrong_totals"].endswith("20.01 CHIP paid for 20.00 CHIP")
+    assert "holds 1,010.01 CHIP, but its entries leave 1,010.00 CHIP" in details["altered_balance"]
+
+
 def test_a_round_that_moves_between_two_services_pages_is_no_difference(rig):
     player = rig.player()
     round = player.start(deck=EIGHTS).ok

@@ -108,7 +108,8 @@ class GameService:
         api.mount(admin_players.routes, admin_players.Players(config, database, clock))
         api.mount(admin_rounds.routes, admin_rounds.Rounds(database, store, archive))
         api.mount(admin_rounds.void_routes, admin_rounds.Voids(self.rounds, store, clock))
-        api.mount(reconciliation.routes, reconciliation.Books(database, wallet, history, clock))
+        books = reconciliation.Books(database, wallet, history, clock, config.currencies)
+        api.mount(reconciliation.routes, books)
         api.mount(trail.routes, database)
         operator_key = settings.keys("OPERATOR_KEY")[0]
         to_wallet = forwarding.Upstream("wallet", wallet, operator_key)

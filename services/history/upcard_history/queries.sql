@@ -136,7 +136,7 @@ WITH source AS NOT MATERIALIZED (
 )
 SELECT 'wrong_totals' AS kind, NULL AS player_id, currency, format(
     'the totals of %%s for the hour from %%s differ from its rounds: %%s rounds for %%s,'
-    ' %%s staked for %%s, %%s paid for %%s',
+    ' %%s minor units staked for %%s minor units, %%s minor units paid for %%s minor units',
     concat_ws(' ', "table", nullif(bet, '')), hour, coalesce(k.rounds, 0), coalesce(s.rounds, 0),
     coalesce(k.staked, 0), coalesce(s.staked, 0), coalesce(k.payout, 0), coalesce(s.payout, 0)
 ) AS detail

@@ -96,7 +96,7 @@ WITH stretch AS MATERIALIZED (
     UNION SELECT account_id FROM stretch WHERE %(since)s::timestamptz IS NOT NULL
 )
 SELECT 'altered_balance' AS kind, a.player_id, a.currency,
-       format('the %%s account holds %%s, but its entries leave %%s',
+       format('the %%s account holds %%s minor units, but its entries leave %%s minor units',
               a.kind, a.balance, coalesce(last.balance, 0)) AS detail
 FROM chosen
 CROSS JOIN LATERAL (SELECT * FROM wallet.accounts WHERE id = chosen.id LIMIT 1) a
@@ -109,7 +109,8 @@ WHERE a.balance <> coalesce(last.balance, 0)
 
 UNION ALL
 SELECT 'broken_chain', a.player_id, a.currency,
-       format('entry %%s of the %%s account moves %%s from %%s, yet leaves %%s',
+       format('entry %%s of the %%s account moves %%s minor units from %%s minor units,'
+              ' yet leaves %%s minor units',
               e.id, a.kind, e.amount, coalesce(before.balance, 0), e.balance)
 FROM stretch e
 LEFT JOIN LATERAL (
@@ -122,7 +123,8 @@ WHERE e.balance <> coalesce(before.balance, 0) + e.amount
 
 UNION ALL
 SELECT 'unbalanced_transaction', t.player_id, t.currency,
-       format('%%s %%s of %%s moved %%s for the player, and its entries sum to %%s',
+       format('%%s %%s of %%s minor units moved %%s minor units for the player,'
+              ' and its entries sum to %%s minor units',
               t.kind, t.id, t.amount, moved.gain, moved.total)
 FROM wallet.transactions t
 CROSS JOIN LATERAL (

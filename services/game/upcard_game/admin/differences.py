@@ -1,8 +1,10 @@
 """What the wallet and history must say of a round, given what the game says."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
+from upcard.bets import major_units
 from upcard_game.rounds.model import Purpose, Status
 from upcard_game.wallets.interface import WalletName
 from upcard_service.database import Row
@@ -12,6 +14,7 @@ Difference: TypeAlias = tuple[str, str]
 
 NO_MONEY: Row = {"staked": 0, "payout": 0, "rake": 0}
 _SHARED = ("player_id", "currency", "wallet", "staked", "payout", "rake")
+_AMOUNT = re.compile(r"(-?[0-9]+) minor units")
 _FINAL = (Status.SETTLED, Status.VOID)
 
 
@@ -26,11 +29,20 @@ def compare(game: Row | None, wallet: Row | None, history: Row | None) -> list[D
         return [*(_in_wallet(game, wallet) if wallet else ()), *_in_history(game, history)]
     found = []
     if wallet and _has_money(wallet):
-        moved = f"took {wallet['staked']} and paid {wallet['payout']}"
+        moved = _words("took {} and paid {}", wallet["staked"], wallet["payout"])
         found.append(("unknown_round", f"the wallet {moved} for a round that the game lacks"))
     if history is not None:
         found.append(("unknown_round", "history holds a round that the game lacks"))
     return found
+
+
+def in_major_units(difference: Row, decimals: Mapping[str, int]) -> Row:
+    """The wallet and history know no currency's decimals, so every check words minor units."""
+    currency, detail = difference["currency"], difference["detail"]
+    if currency in decimals:
+        places = decimals[currency]
+        detail = _AMOUNT.sub(lambda found: major_units(int(found[1]), places, currency), detail)
+    return difference | {"detail": detail}
 
 
 def _in_wallet(game: Row, wallet: Row) -> Iterator[Difference]:
@@ -38,17 +50,19 @@ def _in_wallet(game: Row, wallet: Row) -> Iterator[Difference]:
     if _has_money(wallet) and (wallet["player_id"], wallet["currency"]) != owner:
         yield "wrong_account", "the wallet moved its money in another player's account or currency"
     expected = NO_MONEY if game["status"] == Status.VOID else game
-    if not _stakes_agree(game, expected["staked"], wallet["staked"]):
-        kind = "missing_stake" if wallet["staked"] < expected["staked"] else "extra_stake"
-        yield kind, f"the round staked {expected['staked']}; the wallet took {wallet['staked']}"
+    staked, taken = expected["staked"], wallet["staked"]
+    if not _stakes_agree(game, staked, taken):
+        kind = "missing_stake" if taken < staked else "extra_stake"
+        yield kind, _words("the round staked {}; the wallet took {}", staked, taken)
     if game["status"] == Status.SETTLING and not wallet["payout"] and not wallet["rake"]:
         return
     due, paid = expected["payout"], wallet["payout"]
     if paid != due:
         kind = "missing_payout" if paid < due else "double_payout" if due else "unearned_payout"
-        yield kind, f"the round pays {due}; the wallet paid {paid}"
+        yield kind, _words("the round pays {}; the wallet paid {}", due, paid)
     elif wallet["rake"] != expected["rake"]:
-        yield "wrong_rake", f"the round rakes {expected['rake']}; the wallet took {wallet['rake']}"
+        rakes = expected["rake"], wallet["rake"]
+        yield "wrong_rake", _words("the round rakes {}; the wallet took {}", *rakes)
 
 
 def _stakes_agree(game: Row, staked: int, taken: int) -> bool:
@@ -68,7 +82,7 @@ def _in_calls(game: Row, ledger: Row | None, history: Row | None) -> Iterator[Di
     staked, due = (0, 0) if game["voiding"] else (game["staked"], game["payout"])
     if taken != staked:
         kind = "missing_stake" if taken < staked else "extra_stake"
-        yield kind, f"the round staked {staked}; its debits, less rollbacks, come to {taken}"
+        yield kind, _words("the round staked {}; its debits, less rollbacks, are {}", staked, taken)
     if game["status"] in _FINAL and game["rollbacks_owed"]:
         yield "missing_rollback", "the round is closed, and a rollback was never acknowledged"
     if history is None:
@@ -80,7 +94,7 @@ def _in_calls(game: Row, ledger: Row | None, history: Row | None) -> Iterator[Di
         yield "history_differs", "history has other debits or rollbacks than the round"
     if sum(credits) != due:
         kind = "missing_payout" if sum(credits) < due else "double_payout"
-        yield kind, f"the round pays {due}; its credits come to {sum(credits)}"
+        yield kind, _words("the round pays {}; its credits come to {}", due, sum(credits))
     closing = len(credits) + sum(call.get("closes_round", False) for call in calls)
     if calls and closing != 1:
         yield "wrong_closing", f"the round had {closing} closing calls, where it must have one"
@@ -98,7 +112,12 @@ def _in_history(game: Row, history: Row | None) -> Iterator[Difference]:
     else:
         for name in _SHARED:
             if history[name] != game[name]:
-                yield "history_differs", f"its {name} is {game[name]}; history has {history[name]}"
+                both = game[name], history[name]
+                yield "history_differs", _words("its {} is {}; history has {}", name, *both)
+
+
+def _words(sentence: str, *values: str | int) -> str:
+    return sentence.format(*(f"{it} minor units" if isinstance(it, int) else it for it in values))
 
 
 def _has_money(wallet: Row) -> bool:

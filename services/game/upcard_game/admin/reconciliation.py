@@ -4,7 +4,7 @@ import heapq
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -16,7 +16,7 @@ from psycopg.types.json import Json
 
 from upcard.moves import JsonObject
 from upcard_game.admin import schemas
-from upcard_game.admin.differences import NO_MONEY, compare
+from upcard_game.admin.differences import NO_MONEY, compare, in_major_units
 from upcard_game.clock import Clock
 from upcard_game.rounds.model import Status, first_id_at
 from upcard_game.wallets.interface import WalletName
@@ -71,6 +71,7 @@ class Books:
     ledger: ServiceClient | None
     history: ServiceClient
     clock: Clock
+    decimals: Mapping[str, int]
 
 
 routes = Routes[Books]()
@@ -133,6 +134,7 @@ def _shown(row: Row) -> JsonObject:
 class _Run:
     def __init__(self, books: Books, run_id: int, scope: Scope) -> None:
         self._database = books.database
+        self._decimals = books.decimals
         self._id = run_id
         self._scope = scope
         self._findings = Findings(scope.since)
@@ -150,7 +152,7 @@ class _Run:
                 if len(findings.differences) == _MOST_DIFFERENCES:
                     findings.stopped_early = True
                     break
-                findings.differences.append(difference)
+                findings.differences.append(in_major_units(difference, self._decimals))
         except Exception as error:
             logs.event(_log, logging.ERROR, "reconciliation failed", error=error)
             findings.error = error.detail if isinstance(error, Refusal) else "See the game's log."
@@ -206,7 +208,8 @@ class _Run:
         findings.rounds_checked += 1
         if round["wallet"] == WalletName.OPERATOR or "wallet" not in self._clients:
             note = _OPERATOR_NOTE if round["wallet"] == WalletName.OPERATOR else _NO_LEDGER_NOTE
-            findings.notes += [note] * (note not in findings.notes)
+            if note not in findings.notes:
+                findings.notes.append(note)
         if round["status"] in (Status.SETTLED, Status.VOID) and not round["in_outbox"]:
             return
         findings.rounds_in_progress += 1
