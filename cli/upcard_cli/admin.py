@@ -1,6 +1,7 @@
 """`upcard admin`: the operators' routes."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeAlias
@@ -107,6 +108,7 @@ def exclude(
     data_dir: DataDirOption = None,
 ) -> None:
     """Stop a player from staking, at once."""
+    _warn_if_unknown(data_dir, player)
     body = {"excluded": not lift, "until": until}
     _Act(data_dir, reason, by).send("PUT", ("players", player, "exclusion"), body)
 
@@ -125,6 +127,7 @@ def limits(
     given = {"daily_stake": daily_stake, "daily_loss": daily_loss}
     body: JsonObject = {name: _amount(text) for name, text in given.items() if text is not None}
     body["currency"] = currency.upper()
+    _warn_if_unknown(data_dir, player)
     _Act(data_dir, reason, by).send("PUT", ("players", player, "limits"), body)
 
 
@@ -137,6 +140,7 @@ def void(round_id: str, reason: Reason, by: By = None, data_dir: DataDirOption =
 @app.command()
 def player(player: str, data_dir: DataDirOption = None) -> None:
     """Show a player's balances, exclusion and limits."""
+    _warn_if_unknown(data_dir, player)
     platform, path = remote.find("operator", data_dir), path_of("v1", "admin", "players", player)
     has_ledger = platform.call("GET", "/v1/admin/me").get("has_ledger", True)
     balances = platform.call("GET", f"{path}/balances")["items"] if has_ledger else []
@@ -273,7 +277,7 @@ class _Act:
     ) -> None:
         if cash_id is None:
             cash_id = f"cli-{secrets.token_hex(8)}"
-            typer.echo(f"If this fails, run it again with --id {cash_id}", err=True)
+            typer.echo(f"If the outcome is unknown, run it again with --id {cash_id}", err=True)
         owner = {"player_id": player_id, "currency": currency.upper()}
         self.send(
             "POST", ("transactions",), {"id": cash_id, "kind": kind, "amount": amount, **owner}
@@ -291,6 +295,17 @@ def _list(
         output.print_rows([dict.fromkeys(columns) | item for item in found["items"]], columns)
     else:
         typer.echo("None found.")
+
+
+def _warn_if_unknown(data_dir: Path | None, player_id: str) -> None:
+    """Any id is a player, so excluding `Alice` succeeds and leaves `alice` playing."""
+    # A site's key may not look players up.
+    with suppress(remote.Refused):
+        platform = remote.find("operator", data_dir)
+        found = platform.call("GET", "/v1/admin/players", query={"id": player_id})
+        if player_id not in (known := [each["id"] for each in found["items"]]):
+            hint = f" Did you mean {' or '.join(known)}?" if known else ""
+            typer.echo(output.plain(f"Warning: {player_id} has not been seen.{hint}"), err=True)
 
 
 def _scope(table: str | None, all_play: bool) -> tuple[str, ...]:

@@ -72,6 +72,7 @@ def test_an_operator_funds_limits_excludes_and_voids(platform):
     standing = json.loads(admin("player", name))
     assert (standing["excluded"], standing["balances"][0]["balance"]) == (True, 5000)
     assert "line\\x1b[2Jone" in admin("audit")
+    assert f"Did you mean {name}?" in platform.upcard("admin", "exclude", name.upper(), *why).stderr
 
 
 def test_named_keys_start_a_session_and_read_the_feed_from_where_it_left_off(platform, tmp_path):
