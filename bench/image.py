@@ -63,14 +63,14 @@ def main() -> None:
         buildah = Buildah(folder)
         if base is None or Path(base).is_dir():
             base = _import_base(buildah, Path(base) if base else _bootstrap(folder / "debian"))
-        container = buildah.build("upcard:1.0.0", ROOT, f"BASE={base}")
+        container = buildah.build("upcard:trial", ROOT, f"BASE={base}")
         _check_user(buildah, container)
         _play(buildah, container, "classic")
 
         (dockerfile,) = guides.blocks("deployment.md", "Add a game", "dockerfile")
         context = shutil.copytree(ROOT / "examples" / "hilo", folder / "game")
         (context / "Dockerfile").write_text(dockerfile)
-        container = buildah.build("upcard:1.0.0-hilo", context, "UPCARD=upcard:1.0.0")
+        container = buildah.build("upcard:trial-hilo", context, "UPCARD=upcard:trial")
         _check_user(buildah, container)
         _play(buildah, container, "hilo")
 
