@@ -86,7 +86,9 @@ def axe():
     def violations(page):
         if not page.evaluate("'axe' in window"):
             page.evaluate(source)
-        found = page.evaluate("axe.run({resultTypes: ['violations']}).then((r) => r.violations)")
+        # Preloading serves only rules that do not apply here, and the policy forbids its styles.
+        options = {"resultTypes": ["violations"], "preload": False}
+        found = page.evaluate("(options) => axe.run(options).then((r) => r.violations)", options)
         return [
             (rule["id"], node["html"][:200], node["failureSummary"])
             for rule in found
