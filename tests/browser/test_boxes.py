@@ -1,42 +1,22 @@
 """Blackjack with boxes, side bets, no hole card or a cut card."""
 
-from itertools import combinations, cycle
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.seat import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, cards
-from tests.browser.test_layout import lies_within, overlap
+from tests.browser.seat import SIZES, cards
+from tests.browser.test_layout import check_apart, measure, overlap
 
-SIZES = (PHONE, {"width": 375, "height": 553}, PHONE_ON_ITS_SIDE, DESKTOP)
-SMALL_SIZES = ({"width": 320, "height": 568}, {"width": 844, "height": 340})
 SPOTS = [f"box{box}{side}" for box in (1, 2, 3) for side in ("", "_pairs", "_21plus3")]
 # Three pairs against a six. Each is split, and the third hand draws to six cards.
 SIX_HANDS = "8S 2H 7D 6H 8S 2D 7C TC  3C TD 9D  2C 9S AS 3H 2S 4D  KH AD  KS"
 SIX_HANDS_MOVES = "P H S S P H H H H S S P S S"
 LABELS = {"P": "SPLIT", "H": "HIT", "S": "HOLD"}
 
-MEASURE = """async () => {
-  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-  const all = (selector, within = document) => [...within.querySelectorAll(selector)]
-    .map((element) => element.getBoundingClientRect().toJSON()).filter((box) => box.width > 0);
-  const hands = [...document.querySelectorAll(".bj-hand")];
-  return {
-    felt: all(".felt")[0],
-    cards: hands.map((hand) => all(".card", hand)),
-    ranks: hands.slice(1).map((hand) => all(".card g:first-child text", hand)),
-    labels: hands.map((hand) => all(".bj-total, .bj-amount, .chip", hand)),
-    others: all(".bj-side-bet, .bj-deck .card:last-child, .spot, .bj-receipt"),
-  };
-}"""
 
-
-def check_readable(page):
-    seen = page.evaluate(MEASURE)
-    groups = [*seen["cards"], *seen["labels"], *([box] for box in seen["others"])]
-    assert all(lies_within(box, seen["felt"]) for group in groups for box in group)
-    for first, second in combinations(groups, 2):
-        assert not any(overlap(one, other) for one in first for other in second), (first, second)
+def check_readable(seen, size):
+    check_apart([*seen["cards"], *seen["labels"], *([box] for box in seen["others"])], seen, size)
     for hand, ranks in zip(seen["cards"][1:], seen["ranks"], strict=True):
         for place, rank in enumerate(ranks):
             # A line of text is taller than its letters.
@@ -46,10 +26,9 @@ def check_readable(page):
             assert not any(overlap(letters, later) for later in hand[place + 1 :])
 
 
-def check_every_size(page):
-    for size in (*SIZES, *SMALL_SIZES):
-        page.set_viewport_size(size)
-        check_readable(page)
+def check_every_size(seat):
+    for size in SIZES:
+        check_readable(measure(seat, size), size)
 
 
 def spot(seat, name):
@@ -86,14 +65,14 @@ def test_three_boxes_with_side_bets_split_to_six_hands(sit, axe, by_touch):
         page.set_viewport_size(next(sizes))
         play(seat, key, by_touch)
     expect(seat.detail).to_contain_text("box 3, hand 2")
-    check_every_size(page)
+    check_every_size(seat)
     assert axe(page) == []
     play(seat, last, by_touch)
     result = seat.result()
     assert cards(result) == ["8S 3C 9D", "8S TD", "2H 2C AS 3H 2S 4D", "2D 9S", "7D KH", "7C AD"]
     assert result["detail"].startswith("Dealer busts: 6 won · Side bets paid 46")
     expect(page.locator(".bj-receipt tr")).to_have_count(13)
-    check_every_size(page)
+    check_every_size(seat)
     assert seat.rounds[0]["bets"] == dict.fromkeys(SPOTS, 100)
     seat.expect_balance(1046)
 
@@ -115,7 +94,7 @@ def test_a_split_hand_of_six_cards_shows_every_rank(sit, platform):
     seat = sit("strip", player)
     seat.press("Continue")
     assert cards(seat.now)[0] == "2S AS AD 3S 2S 4D"
-    check_every_size(seat.page)
+    check_every_size(seat)
 
 
 def test_insurance_covers_every_box_and_an_empty_box_is_left_out(sit):

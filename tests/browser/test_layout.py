@@ -17,6 +17,8 @@ MEASURE = """async () => {
     deck: all(".bj-deck .card"),
     cards: hands.map((hand) => all(".card", hand)),
     labels: hands.map((hand) => all(".bj-total, .bj-amount, .chip", hand)),
+    ranks: hands.slice(1).map((hand) => all(".card g:first-child text", hand)),
+    others: all(".bj-side-bet, .bj-deck .card:last-child, .bj .spot, .bj-receipt"),
     plain: all(".plain .card, .plain dt, .plain dd > span, .spots .spot"),
     cells: all(".g21-cell"),
     figures: all(".g21-scoreboard, .g21-hands"),
@@ -114,6 +116,14 @@ def test_the_grid_fits_its_table(sit):
         if seat.button("Deal").is_visible():
             seat.press("Deal")
             expect(seat.button("Next")).to_be_enabled()
+
+
+def test_resume_is_where_pause_was_on_the_narrowest_screen(sit):
+    seat = sit("grid21", size={"width": 320, "height": 568})
+    seat.press("Start")
+    top = seat.button("Pause").bounding_box()["y"]
+    seat.press("Pause")
+    assert seat.button("Resume").bounding_box()["y"] == top
 
 
 def test_a_long_balance_and_every_blackjack_button_fit(sit, platform):
