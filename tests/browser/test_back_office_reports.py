@@ -58,6 +58,7 @@ def test_live_rtp_is_plotted_in_its_band_with_any_alarm_first(enter, role):
 def test_daily_totals_take_in_the_last_day_and_export_what_is_shown(enter, role):
     office = enter("daily?table=old-fair", role=role)
     expect(office.rows("Days")).to_have_count(3)
+    expect(office.page.get_by_text("booked on the UTC day that it ends")).to_be_visible()
     first = date.fromisoformat(office.rows("Days").last.get_by_role("cell").first.inner_text())
     second = first + timedelta(days=1)
     office.page.get_by_label("First day").fill(str(first))

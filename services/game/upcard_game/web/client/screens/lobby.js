@@ -72,17 +72,16 @@ async function drawLobby(visit, player, money) {
     { class: "welcome" },
     el("h1", {}, "Pick a table"),
     el("p", {}, greeting(visit, player)),
+    games.length === 0 && el("p", {}, `There are no tables in ${money.currency} yet.`),
   );
   const sections = games.map((tables, place) => section(tables, modules[place]));
-  const empty =
-    sections.length === 0 && el("p", {}, `There are no tables in ${money.currency} yet.`);
   visit.display(
     "",
     el(
       "div",
       { class: "lobby" },
       header(visit, player, money),
-      el("main", {}, welcome, ...sections, empty),
+      el("main", {}, welcome, ...sections),
     ),
   );
 }
