@@ -329,7 +329,7 @@ def test_reconciliation_names_an_altered_balance(enter, platform):
     with planted(platform, change, undoing):
         office.press("Reconcile now")
         found = office.rows("Differences").filter(has_text=player.id)
-        expect(found).to_contain_text(re.compile("Altered balance.*holds 100007"))
+        expect(found).to_contain_text(re.compile("Altered balance.*holds 1,000.07 CHIP"))
         office.page.reload()
         expect(office.rows("Accounts").first.locator("[data-mood=bad]")).to_have_text("0.07")
     office.press("Reconcile now")

@@ -23,7 +23,7 @@ const DIFFERENCES = [
   ["Round", ({ round_id }) => round_id && roundLink(round_id)],
   ["Player", ({ player_id }) => player_id && playerLink(player_id)],
   ["Currency", ({ currency }) => currency],
-  ["What differs, in minor units", ({ detail }) => detail, "prose"],
+  ["What differs", ({ detail }) => detail, "prose"],
 ];
 
 /** @type {Column<Reconciliation>[]} */
