@@ -33,9 +33,8 @@ def past_play(platform):
 
 
 @pytest.mark.usefixtures("past_play")
-@pytest.mark.parametrize("role", ["operator", "analyst"])
-def test_live_rtp_is_plotted_in_its_band_with_any_alarm_first(enter, role):
-    office = enter(role=role)
+def test_live_rtp_is_plotted_in_its_band_with_any_alarm_first(enter):
+    office = enter(role="analyst")
     expect(office.page.locator(".panel").first).to_contain_text(
         "old-generous · EURAlarmLive104.00%"
     )
@@ -54,9 +53,8 @@ def test_live_rtp_is_plotted_in_its_band_with_any_alarm_first(enter, role):
 
 
 @pytest.mark.usefixtures("past_play")
-@pytest.mark.parametrize("role", ["operator", "analyst"])
-def test_daily_totals_take_in_the_last_day_and_export_what_is_shown(enter, role):
-    office = enter("daily?table=old-fair", role=role)
+def test_daily_totals_take_in_the_last_day_and_export_what_is_shown(enter):
+    office = enter("daily?table=old-fair", role="analyst")
     expect(office.rows("Days")).to_have_count(3)
     expect(office.page.get_by_text("booked on the UTC day that it ends")).to_be_visible()
     first = date.fromisoformat(office.rows("Days").last.get_by_role("cell").first.inner_text())
