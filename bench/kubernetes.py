@@ -1,13 +1,15 @@
 """Installs, tests, upgrades and rolls back the chart on a real Kubernetes API server.
 
-    python -m bench.kubernetes [bundled] [external]
+    python -m bench.kubernetes [bundled] [external] [previous]
 
 Needs helm, kubectl, etcd, kube-apiserver, kube-controller-manager and openssl on PATH. Kubernetes'
 own controllers make the pods, in a namespace that enforces the restricted profile. They run as
-local processes, and rounds are played throughout the upgrade and the rollback.
+local processes, and rounds are played throughout the upgrade and the rollback. The first two
+runs differ in their database. `previous` starts from the chart and the code of release 1.0.0.
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -20,9 +22,10 @@ from pathlib import Path
 
 from bench.deployment.control_plane import ControlPlane
 from bench.deployment.kubelet import Kubelet
+from tests.support import release
 from tests.support.cluster import scratch_folder
 from tests.support.deployment import guides
-from tests.support.deployment.chart import CHART, sample
+from tests.support.deployment.chart import CHART, ROOT, sample
 from tests.support.deployment.node import Node
 from upcard_cli.launcher import parts
 from upcard_cli.launcher.postgres import LocalPostgres
@@ -61,34 +64,38 @@ class Terminal:
 def main() -> None:
     if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
         sys.exit(f"Not on PATH: {', '.join(missing)}")
-    for database in sys.argv[1:] or ("bundled", "external"):
+    for run in sys.argv[1:] or ("bundled", "external", "previous"):
         with scratch_folder() as folder, ControlPlane.running(folder) as plane:
             version = plane.call("GET", "/version")["gitVersion"]
-            print(f"Kubernetes {version}, {database} database", flush=True)
-            _check(database, plane, folder)
+            print(f"Kubernetes {version}: {run}", flush=True)
+            _check(run, plane, folder)
 
 
-def _check(database: str, plane: ControlPlane, folder: Path) -> None:
+def _check(run: str, plane: ControlPlane, folder: Path) -> None:
     server = LocalPostgres(folder, parts.free_ports(1)[0], "administrator")
     homes = {f"HELM_{kind}_HOME": str(folder / kind) for kind in ("CACHE", "CONFIG", "DATA")}
     homes |= {"KUBECONFIG": str(plane.kubeconfig), "KUBECACHEDIR": str(folder / "kubectl")}
     terminal = Terminal(folder, {**homes, **guides.administrator(server.url)})
     shutil.copytree(CHART, folder / "helm" / "upcard")
-    shutil.copy(sample(database), folder / "values.yaml")
+    shutil.copy(sample("bundled" if run == "previous" else run), folder / "values.yaml")
     _declare_monitoring_kinds(plane)
     terminal.follow("Make a namespace")
     _check_profile_is_enforced(terminal)
     terminal.follow("Make the keys")
+    terminal.follow("Use your own wallet")
     postgres = server.part()
     try:
-        if database == "external":
+        if run == "external":
             postgres.start()
             parts.wait_until_ready([postgres])
             terminal.follow("Make the database")
         with Kubelet(plane, "upcard", folder).running() as node, _explaining(node):
-            _check_release(terminal, node)
-            _check_faulty_upgrade(terminal, node)
-            _check_other_samples(terminal)
+            if run == "previous":
+                _check_upgrade_from_previous(terminal, node)
+            else:
+                _check_release(terminal, node)
+                _check_faulty_upgrade(terminal, node)
+                _check_other_samples(terminal)
     finally:
         postgres.stop()
 
@@ -106,10 +113,7 @@ def _check_release(terminal: Terminal, node: Node) -> None:
         _require(offers_new_table(), "the upgrade did not add its table")
         terminal.follow("Roll back")
         _require(not offers_new_table(), "the rollback left the upgrade's table")
-    terminal.run("kubectl create job check --from cronjob/upcard-reconcile")
-    terminal.run("kubectl wait job/check --for condition=complete --timeout 2m")
-    (reconciliation,) = node.selected({"job-name": "check"})
-    print(f"  {reconciliation.log.strip()}")
+    _reconcile(terminal, node, "check")
     terminal.follow("1. Stop serving", page="backup.md")
     serving = [name for name, pod in node.pods.items() if pod.is_ready and "http" in pod.ports]
     _require(not serving, f"in maintenance, these still serve: {serving}")
@@ -117,6 +121,37 @@ def _check_release(terminal: Terminal, node: Node) -> None:
     terminal.follow("6. Let players back", page="backup.md")
     unclean = [name for name, pod in node.pods.items() if pod.exit_code and "http" in pod.ports]
     _require(not unclean, f"these did not stop cleanly: {unclean}")
+
+
+def _check_upgrade_from_previous(terminal: Terminal, node: Node) -> None:
+    """A PATH among the pods' variables stands in for the earlier image."""
+    path = f"{os.defpath}:{Path(release.command()[0]).parent}"
+    terminal.run(f"mkdir old && git -C '{ROOT}' archive {release.COMMIT} helm | tar -x -C old")
+    terminal.run(
+        "helm install upcard old/helm/upcard --values values.yaml --wait --timeout 3m"
+        f" --set 'pod.env[0].name=PATH,pod.env[0].value={path}'"
+    )
+    url = f"http://{node.address('upcard-game', 8080)}"
+
+    def has_sessions() -> bool:
+        terminal.run(_AWAIT_LEAVING_PODS)
+        return "/v1/admin/sessions" in Remote(url).call("GET", "/openapi.json")["paths"]
+
+    _require(not has_sessions(), "the earlier release is not the one that runs")
+    with _playing(url, terminal.run(_OPERATOR_KEY)):
+        terminal.follow("Upgrade")
+        _require(has_sessions(), "the upgrade left the earlier release")
+        _reconcile(terminal, node, "after-upgrade")
+        terminal.follow("Roll back")
+        _require(not has_sessions(), "the rollback left this release")
+    _reconcile(terminal, node, "after-rollback")
+
+
+def _reconcile(terminal: Terminal, node: Node, job: str) -> None:
+    terminal.run(f"kubectl create job {job} --from cronjob/upcard-reconcile")
+    terminal.run(f"kubectl wait job/{job} --for condition=complete --timeout 2m")
+    (pod,) = node.selected({"job-name": job})
+    print(f"  {pod.log.strip()}")
 
 
 def _check_faulty_upgrade(terminal: Terminal, node: Node) -> None:

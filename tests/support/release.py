@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 VERSION = "1.0.0"
-_COMMIT = "0f771ee"
+COMMIT = "0f771ee"
 _ROOT = Path(__file__).parents[2]
 
 
@@ -18,7 +18,7 @@ def command() -> tuple[str, ...]:
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
         lock = folder / "requirements.lock"
         lock.write_bytes(
-            subprocess.check_output(["git", "show", f"{_COMMIT}:{lock.name}"], cwd=_ROOT)
+            subprocess.check_output(["git", "show", f"{COMMIT}:{lock.name}"], cwd=_ROOT)
         )
         pip = [
             sys.executable,
@@ -31,5 +31,5 @@ def command() -> tuple[str, ...]:
             "--no-deps",
         ]
         subprocess.run([*pip, "--requirement", lock], check=True)
-        subprocess.run([*pip, f"git+{_ROOT.as_uri()}@{_COMMIT}"], check=True)
+        subprocess.run([*pip, f"git+{_ROOT.as_uri()}@{COMMIT}"], check=True)
     return (str(upcard),)
