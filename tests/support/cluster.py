@@ -34,9 +34,11 @@ def clean_environment() -> dict[str, str]:
 def family(pid: int) -> list[int]:
     """A process and all that descend from it. PostgreSQL's children leave its process group."""
     children: list[str] = []
-    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            children += listing.read_text().split()
+    # A process, or one of its threads, may end while it is being read.
+    with suppress(OSError):
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            with suppress(OSError):
+                children += (task / "children").read_text().split()
     return [pid, *(member for child in children for member in family(int(child)))]
 
 
