@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from upcard.errors import BadInput
 from upcard_service.errors import Code, Refusal
@@ -22,8 +23,7 @@ class Role(StrEnum):
     FINANCE = "finance"
 
 
-@dataclass(frozen=True, slots=True)
-class Caller:
+class Caller(Struct, frozen=True):
     role: Role
     name: str
     """A player's id, a named key's name, or a fingerprint of any other key."""

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 TIMEOUT_HEADER = "X-Timeout-Ms"
 """How long the caller will wait. It can only shorten a request's deadline."""
@@ -12,8 +13,7 @@ TIMEOUT_HEADER = "X-Timeout-Ms"
 _SHORTEST_WAIT_SECONDS = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class Deadline:
+class Deadline(Struct, frozen=True):
     at: float
     """By `time.monotonic`."""
     client_has_gone: Callable[[], bool]

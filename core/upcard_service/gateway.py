@@ -46,7 +46,7 @@ class Gateway:
     ) -> None:
         environ = _environ(scope)
         try:
-            body = await self._read_body(environ, receive)
+            body = await self._read_body(environ, receive, "has_arrived" in scope["state"])
         except TimeoutError:
             self._count_shed("", "slow_body")
             status, headers, body = _problem(Code.REQUEST_TIMEOUT)
@@ -60,7 +60,9 @@ class Gateway:
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body})
 
-    async def _read_body(self, environ: WSGIEnvironment, receive: Receive) -> bytes:
+    async def _read_body(
+        self, environ: WSGIEnvironment, receive: Receive, has_arrived: bool
+    ) -> bytes:
         """Stops past the route's limit. The route refuses it, having first checked who sent it."""
         is_chunked = "HTTP_TRANSFER_ENCODING" in environ
         declared = int(environ.get("CONTENT_LENGTH", 0))
@@ -70,6 +72,8 @@ class Gateway:
         limit = MAX_BODY_BYTES if is_small else self._body_limit(environ)
         if declared > limit:
             return b""
+        if has_arrived:
+            return await _read_up_to(receive, limit, environ)
         async with asyncio.timeout(BODY_SECONDS):
             if limit <= MAX_BODY_BYTES:
                 return await _read_up_to(receive, limit, environ)

@@ -6,10 +6,11 @@ Everything here runs on the server's event loop, but for `_work`.
 import asyncio
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
+
+from msgspec import Struct
 
 DEFAULT_THREADS = 8
 THREADS_PER_OWNER = 2
@@ -18,8 +19,7 @@ _MOST_WAITING = 256
 _Jobs: TypeAlias = SimpleQueue[tuple[Callable[[], Any], asyncio.Future[Any]]]
 
 
-@dataclass(frozen=True, slots=True)
-class Arrival:
+class Arrival(Struct, frozen=True):
     """A request that has arrived whole. Nothing in it has been checked."""
 
     method: str

@@ -1,8 +1,8 @@
 """One JSON object a line, carrying the id of the request that caused it."""
 
 import logging
+import random
 import re
-import secrets
 import sys
 import traceback
 from contextlib import suppress
@@ -21,9 +21,10 @@ _MESSAGE_CHARACTERS = 300
 
 
 def begin_request(given_id: str | None = None) -> str:
-    chosen = given_id if given_id and _ACCEPTABLE_ID.fullmatch(given_id) else secrets.token_hex(8)
-    request_id.set(chosen)
-    return chosen
+    if not (given_id and _ACCEPTABLE_ID.fullmatch(given_id)):
+        given_id = random.randbytes(8).hex()
+    request_id.set(given_id)
+    return given_id
 
 
 def event(logger: logging.Logger, level: int, message: str, **fields: object) -> None:

@@ -14,6 +14,7 @@ from typing import Any, Generic, TypeAlias, TypedDict, TypeVar, Unpack
 
 from flask import Response
 from marshmallow import Schema
+from msgspec import Struct
 
 from upcard.moves import JsonObject
 from upcard_service.auth import Caller, Role
@@ -24,8 +25,7 @@ MAX_BODY_BYTES = 64 * 1024
 ANYONE: tuple[Role, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     """A request that has passed its route's guard and schemas."""
 
     caller: Caller

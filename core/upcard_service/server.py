@@ -8,6 +8,7 @@ import resource
 import signal
 import sys
 import tempfile
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -43,6 +44,7 @@ def serve(service: str, target: str | None = None) -> None:
     settings = Settings()
     configure_logs(service, settings)
     _allow_connections()
+    _wake_without_preempting()
     # uvicorn raises the signal again once it has stopped, which would otherwise skip the tidying.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with tempfile.TemporaryDirectory(prefix=f"upcard-{service}-metrics-") as metrics_dir:
@@ -76,6 +78,14 @@ def _allow_connections() -> None:
     files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(_OPEN_FILES, most)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, wanted), most))
+
+
+def _wake_without_preempting() -> None:
+    """A thread that wakes would take the core from the one that holds the GIL, then wait for it."""
+    if sys.platform == "linux":
+        # Some sandboxes allow no policy but the default.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _load_app() -> Any:

@@ -7,10 +7,10 @@ import ssl
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 
 import msgspec
 import pycurl
+from msgspec import Struct
 
 from upcard.moves import JsonObject
 
@@ -29,8 +29,7 @@ class Unanswered(Exception):
         super().__init__(cause)
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(Struct, frozen=True):
     method: str
     url: str
     headers: Mapping[str, str]
@@ -39,8 +38,7 @@ class Request:
     wants_headers: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Struct, frozen=True):
     status: int
     data: bytes
     headers: Mapping[str, str]

@@ -3,7 +3,7 @@
 import threading
 import time
 
-from upcard_service import deadline, gateway, server
+from upcard_service import deadline, gateway, protocol, server
 from upcard_service.api import Api
 from upcard_service.lanes import Lane
 from upcard_service.routing import ANYONE, Routes
@@ -46,7 +46,7 @@ def lane_named(path):
 
 
 def create_app():
-    gateway.BODY_SECONDS = 3
+    gateway.BODY_SECONDS, protocol.HEAD_SECONDS = 3, 1
     api = Api("wallet", Settings(), None)
     api.mount(routes, None)
     lanes = {

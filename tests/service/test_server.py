@@ -151,3 +151,10 @@ def test_headers_past_the_limit_are_refused(send):
     reply = http.client.HTTPResponse(send("/echo/x", f"Cookie: {'x' * 66_000}\r\n"))
     reply.begin()
     assert (reply.status, reply.read()) == (400, b"The headers are over 64 KiB.")
+
+
+def test_headers_that_trickle_in_are_given_up(port):
+    with socket.create_connection((parts.LOOPBACK, port)) as connection:
+        connection.sendall(b"GET /begun HTTP/1.1\r\n")
+        with pytest.raises(ConnectionError):
+            eventually(lambda: connection.sendall(b"X: y\r\n"))

@@ -15,7 +15,7 @@ from upcard_service.auth import Caller
 from upcard_service.database import Connection, load_queries
 from upcard_service.errors import Code, Refusal
 
-SQL = load_queries(__package__)
+_SQL = load_queries(__package__)
 DAY = timedelta(hours=24)
 KINDS = ("daily_stake", "daily_loss")
 
@@ -61,7 +61,7 @@ class Protection:
 
 def _check_exclusion(connection: Connection, round: Round) -> None:
     asked = {"player_id": round.player_id, "now": round.moved_at}
-    if exclusion := connection.execute(SQL["exclusion"], asked).fetchone():
+    if exclusion := connection.execute(_SQL["exclusion"], asked).fetchone():
         until = exclusion["until"]
         ending = f"until {_in_words(until)}" if until else "with no end date"
         detail = f"This player is excluded from play {ending}."
@@ -71,8 +71,8 @@ def _check_exclusion(connection: Connection, round: Round) -> None:
 def _check_pace(connection: Connection, round: Round, profile: Profile) -> None:
     # Two starts take turns at the lock, and the second then sees the first.
     asked = {"player_id": round.player_id, "round_id": round.id}
-    connection.execute(SQL["lock_player"], asked)
-    others = connection.execute(SQL["latest_rounds"], asked).fetchall()
+    connection.execute(_SQL["lock_player"], asked)
+    others = connection.execute(_SQL["latest_rounds"], asked).fetchall()
     for other in others:
         if profile.one_round_at_a_time and other["is_open"]:
             detail = "Finish or quit your round at the other table first."
@@ -108,7 +108,7 @@ def _check_limits(connection: Connection, round: Round, decimals: int) -> None:
 def _eases_at(connection: Connection, round: Round, kind: str, limit: Limit) -> datetime | None:
     """When the oldest round stops counting, or a looser limit takes over if that is sooner."""
     asked = _last_day(round.player_id, round.currency, round.moved_at)
-    first = connection.execute(SQL["first_counted"], {**asked, "is_loss": kind == "daily_loss"})
+    first = connection.execute(_SQL["first_counted"], {**asked, "is_loss": kind == "daily_loss"})
     moments = [row["created_at"] + DAY for row in first]
     return min(filter(None, [*moments, limit.next_at]), default=None)
 
@@ -121,7 +121,7 @@ def _in_words(moment: datetime) -> str:
 def read_limits(
     connection: Connection, player_id: str, currency: str, now: datetime
 ) -> dict[str, Limit]:
-    rows = connection.execute(SQL["lock_limits"], {"player_id": player_id, "currency": currency})
+    rows = connection.execute(_SQL["lock_limits"], {"player_id": player_id, "currency": currency})
     stored = {row.pop("kind"): row for row in rows}
     return {kind: Limit(**stored.get(kind, {})).at(now) for kind in KINDS}
 
@@ -130,16 +130,16 @@ def change_limits(
     connection: Connection, player_id: str, currency: str, amounts: JsonObject, now: datetime
 ) -> None:
     owner = {"player_id": player_id, "currency": currency}
-    connection.execute(SQL["ensure_limits"], {**owner, "kinds": list(KINDS)})
+    connection.execute(_SQL["ensure_limits"], {**owner, "kinds": list(KINDS)})
     for kind, limit in read_limits(connection, player_id, currency, now).items():
         if kind in amounts:
             changed = asdict(limit.changed_to(amounts[kind], now))
-            connection.execute(SQL["set_limit"], {**owner, "kind": kind, **changed})
+            connection.execute(_SQL["set_limit"], {**owner, "kind": kind, **changed})
 
 
 def usage(connection: Connection, player_id: str, currency: str, now: datetime) -> JsonObject:
     """Over the last 24 hours. An open round counts as lost until it ends."""
-    (row,) = connection.execute(SQL["usage"], _last_day(player_id, currency, now)).fetchall()
+    (row,) = connection.execute(_SQL["usage"], _last_day(player_id, currency, now)).fetchall()
     return row
 
 

@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from itsdangerous import BadData, URLSafeSerializer
+from msgspec.structs import replace
 
 from upcard.moves import JsonObject
 from upcard_game.clock import Clock
@@ -19,6 +19,7 @@ from upcard_service.settings import Settings
 _DEMO_LIFETIME = timedelta(days=30)
 _TOKENS_REMEMBERED = 4096
 _BURST_SECONDS = 10
+_NOT_A_TOKEN = (BadData, UnicodeError)
 
 
 class Tokens:
@@ -56,13 +57,14 @@ class Tokens:
         """Whose token this is, live or not. It does no I/O."""
         try:
             return self._verified(token)[0]
-        except (BadData, UnicodeError):
+        except _NOT_A_TOKEN:
             return None
 
     def read(self, token: str) -> Caller | None:
-        if self.holder(token) is None:
+        try:
+            player, expires = self._verified(token)
+        except _NOT_A_TOKEN:
             return None
-        player, expires = self._verified(token)
         if expires <= self._clock().timestamp():
             lapsed = "session" if player.session_id else "token"
             raise Refusal(Code.UNAUTHENTICATED, f"The {lapsed} has expired.")

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import datetime
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from upcard.bets import OutOfRange, check_limits, read_bets
 from upcard.cards import Card, new_shoe
@@ -24,8 +26,7 @@ from upcard_service.auth import Caller
 from upcard_service.errors import Code, Refusal
 
 
-@dataclass(frozen=True, slots=True)
-class StartRequest:
+class StartRequest(Struct, frozen=True):
     key: str
     """A digest of the player, the currency and their Idempotency-Key."""
     digest: bytes

@@ -11,9 +11,12 @@ the player's own request; otherwise it is rolled back.
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from upcard.errors import BadInput, IllegalMove
 from upcard.moves import Move
@@ -34,8 +37,7 @@ _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class RoundSnapshot:
+class RoundSnapshot(Struct, frozen=True):
     """A round, the step of it to show, and the player's balance if it is known."""
 
     round: Round
@@ -43,8 +45,7 @@ class RoundSnapshot:
     balance: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class _Prepared:
+class _Prepared(Struct, frozen=True):
     """A move's result, known to the host alone until it is committed."""
 
     move: Move
@@ -90,6 +91,7 @@ class RoundService:
             return self._repeat_start(player, found.keyed_round_id, request)
         self.refusals.check(player.name)
         if found.open_round_id is not None:
+            # A bad request is told so, whether or not the seat is free.
             self.seats.check(player, request, found)
             self._clear_seat(found.open_round_id)
             refuse_if_playing(found)

@@ -4,13 +4,12 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import wraps
 from typing import Literal, ParamSpec, TypeAlias, TypeVar
 
 import msgspec
-from msgspec import Raw
+from msgspec import Raw, Struct
 from msgspec.structs import asdict, replace
 
 from upcard.errors import IllegalMove
@@ -59,8 +58,7 @@ def retry_on_conflict(decide: Callable[_P, _T]) -> Callable[_P, _T]:
     return retrying
 
 
-@dataclass(frozen=True, slots=True)
-class SeatSnapshot:
+class SeatSnapshot(Struct, frozen=True):
     """All that starting a round depends on."""
 
     seat: Seat | None

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
+from msgspec import Struct
+
 from upcard_service.errors import Code, Refusal
 
 
@@ -12,15 +14,13 @@ class WalletName(StrEnum):
     OPERATOR = "operator"
 
 
-@dataclass(frozen=True, slots=True)
-class Account:
+class Account(Struct, frozen=True):
     player_id: str
     currency: str
     session_id: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Transfer:
+class Transfer(Struct, frozen=True):
     """A wallet gives a repeated `id` its first answer. A rollback has its debit's id and amount."""
 
     id: str
@@ -33,22 +33,19 @@ class Transfer:
     closes_round: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Accepted:
+class Accepted(Struct, frozen=True):
     balance: int | None
     """None only from the rollback of a debit that never arrived."""
 
 
-@dataclass(frozen=True, slots=True)
-class Refused:
+class Refused(Struct, frozen=True):
     """The wallet took nothing under this id, and never will."""
 
     code: Code
     detail: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Unknown:
+class Unknown(Struct, frozen=True):
     """The money may or may not have moved."""
 
 
