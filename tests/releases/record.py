@@ -6,24 +6,74 @@ Run `python -m tests.releases.record` when a release is made, and never change w
 import json
 import re
 import subprocess
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
 from tests.releases import surface
 from tests.releases.surface import SERVICES
-from tests.support.http import eventually
+from tests.support.http import Client, Player, eventually
+from tests.support.operator import Wallet, running_site
 from tests.support.platform import only_tables, running_platform
 from tests.support.rig import EIGHTS
 from upcard_cli.launcher import binaries
 
-TABLES = only_tables("club", "parlour-easy", "grid21")
+TABLES = f"""{only_tables("club", "parlour-easy", "grid21", "grand")}
+currencies.EUR = {{ decimals = 2, wallet = "operator" }}
+tables.club.stakes = {{ CHIP = {{ min = 100, max = 50000 }}, EUR = {{ min = 100, max = 50000 }} }}
+"""
 PLAYER = "long-standing"
+VISITOR = {"player_id": "visitor", "currency": "EUR", "session": "the-sites-own-text"}
+BETS = {"box1": 1000, "box1_pairs": 100, "box3": 500}
+
+
+class Agreeable(Wallet):
+    """It needs no books of its own, so none are recorded."""
+
+    last_call = None
+
+    def transact(self, kind, call):
+        self.last_call = kind, call
+        return self.balance(call)
+
+    def balance(self, call):
+        return {"status": "ok", "balance": 100_000}
+
+
+@contextmanager
+def joined_platform(**env):
+    with (
+        running_site(Agreeable) as site,
+        running_platform(config=TABLES, env=site.env | env) as platform,
+    ):
+        yield platform, site.wallet
+
+
+def sign_in(platform, key, **changes):
+    session = Client(platform.url, key).post("/v1/admin/sessions", VISITOR | changes).ok
+    return Player(platform.url, session["token"], VISITOR["player_id"], "EUR")
+
+
+def _visit(platform):
+    """A site's key starts a session, which leaves a round open in the site's wallet."""
+    named = {"name": "the-site", "role": "site", "reason": "Joining"}
+    key = platform.client("game", "operator").post("/v1/admin/keys", named).ok["key"]
+    visitor = sign_in(platform, key)
+    visitor.play_one("club")
+    return {"key": key, "round": eventually(lambda: _if_open(visitor.start("club").ok))}
+
+
+def _if_open(round):
+    return round if round["status"] == "open" else None
 
 
 def _play(platform):
     """Leaves something of every kind in every schema. Returns the paths that read it back."""
     player, operator = platform.player(player_id=PLAYER), platform.client("game", "operator")
     finished, lasting = player.play_one("club"), player.play_one("parlour-easy")
+    boxes = {"table": "grand", "bets": BETS, "deck": ["9S", "KS", "7H", "9S", "QD", "TC"]}
+    paid = player.quit(player.post("/v1/rounds", boxes, {"Idempotency-Key": "paid"}).ok).ok
+    dealt = player.post("/v1/rounds", boxes, {"Idempotency-Key": "dealt"}).ok
     split = player.act(player.start("club", deck=EIGHTS).ok, "split").ok
     paused = player.act(player.start("grid21", 0).ok, "pause").ok
     limits = {"currency": "CHIP", "daily_loss": 90_000, "reason": "Asked for"}
@@ -31,15 +81,17 @@ def _play(platform):
     job = operator.post("/v1/admin/simulations", {"table": "club", "rounds": 1000, "seed": 1}).ok
     job_path = f"/v1/admin/simulations/{job['id']}"
     eventually(lambda: operator.get(job_path).ok["status"] == "done", 120)
-    eventually(lambda: operator.get(f"/v1/admin/history/rounds/{lasting['id']}").status == 200)
-    rounds = [f"/v1/rounds/{it['id']}" for it in (finished, lasting, split, paused)]
+    eventually(lambda: operator.get(f"/v1/admin/history/rounds/{paid['id']}").status == 200)
+    rounds = [f"/v1/rounds/{it['id']}" for it in (finished, paid, dealt, lasting, split, paused)]
+    proofs = [f"{path}/proof" for path in rounds[:2]]
     return {
-        **{path: player.get(path).ok for path in ["/v1/me", *rounds, f"{rounds[0]}/proof"]},
+        **{path: player.get(path).ok for path in ["/v1/me", *rounds, *proofs]},
         **{
             path: operator.get(path).ok
             for path in (
                 job_path,
                 "/v1/admin/audit",
+                "/v1/admin/feed",
                 f"/v1/admin/players/{PLAYER}/entries",
                 f"/v1/admin/history/rounds/{finished['id']}",
             )
@@ -54,9 +106,9 @@ def _write(path, names):
 def main():
     folder = Path(__file__).parent / version("upcard")
     folder.mkdir()
-    with running_platform(config=TABLES) as platform:
-        replies = _play(platform)
-        (folder / "replies.json").write_text(json.dumps(replies, indent=1) + "\n")
+    with joined_platform() as (platform, _):
+        for name, found in (("visit", _visit(platform)), ("replies", _play(platform))):
+            (folder / f"{name}.json").write_text(json.dumps(found, indent=1) + "\n")
         _write(folder / "surface.txt", surface.interfaces(platform))
         _write(folder / "names.txt", surface.names())
         command = [next(binaries.installed()).folder / "pg_dump", "--inserts", "--no-owner"]

@@ -8,16 +8,14 @@ import psycopg
 import pytest
 
 from tests.releases import surface
-from tests.releases.record import PLAYER, TABLES
-from tests.support.platform import running_platform
+from tests.releases.record import PLAYER, VISITOR, joined_platform, sign_in
 from upcard import proof
 from upcard.discovery import discover
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/database.sql"))
 # The rounds were left open long ago, and would rightly be played out before they could be read.
 NOT_YET_ABANDONED = """
-    UPDATE game.rounds SET deadline_at = now() + '1 day', wake_at = now() + '1 day'
-    WHERE status = 'open'
+    UPDATE game.rounds SET deadline_at = now() + '1 day' WHERE status = 'open'
 """
 
 
@@ -37,6 +35,14 @@ def missing(recorded, names):
     return sorted(set(recorded.read_text().splitlines()) - names)
 
 
+def finish_visit(platform, wallet, key, round):
+    """The site's key still works, and the round closes under the session that staked it."""
+    ended = sign_in(platform, key, session="a later one").quit(round).ok
+    kind, call = wallet.last_call
+    assert (ended["status"], kind, call["amount"]) == ("settled", "credit", ended["payout"])
+    assert (call["round_id"], call["session"]) == (round["id"], VISITOR["session"])
+
+
 def test_this_release_has_been_recorded():
     assert version("upcard") in [folder.name for folder in RELEASES]
 
@@ -51,7 +57,7 @@ def test_a_releases_data_opens_whole_and_its_surface_remains(release, database_u
     with psycopg.connect(database_url) as database:
         database.execute((release / "database.sql").read_text() + NOT_YET_ABANDONED)
     replies = json.loads((release / "replies.json").read_text())
-    with running_platform(config=TABLES, env={"UPCARD_DATABASE_URL": database_url}) as platform:
+    with joined_platform(UPCARD_DATABASE_URL=database_url) as (platform, wallet):
         assert missing(release / "surface.txt", surface.interfaces(platform)) == []
         player, operator = platform.player(0, player_id=PLAYER), platform.client("game", "operator")
         for path, then in replies.items():
@@ -68,5 +74,7 @@ def test_a_releases_data_opens_whole_and_its_surface_remains(release, database_u
         assert player.post("/v1/tables/parlour-easy/reshuffle").ok
         for round in finished:
             proof.verify(proof.read_proof(player.proof(round).data), discover().games)
+        if (release / "visit.json").exists():
+            finish_visit(platform, wallet, **json.loads((release / "visit.json").read_text()))
         assert platform.upcard("reconcile").returncode == 0
         assert missing(release / "metrics.txt", surface.metrics(platform)) == []
