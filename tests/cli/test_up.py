@@ -94,7 +94,11 @@ def test_a_split_survives_a_restart_of_everything_and_a_change_of_rules(own):
     player = own.demo_player()
     round = player.act(player.start("club", deck=EIGHTS).ok, "split").ok
     listening = ports(own)
+    # Ctrl-C and a wrapping script's SIGTERM arrive together.
+    for number in (signal.SIGSTOP, signal.SIGINT, signal.SIGTERM, signal.SIGCONT):
+        own.process.send_signal(number)
     own.stop()
+    assert "Traceback" not in own.output
     assert (own.process.returncode, [is_free(port) for port in listening]) == (0, [True] * 5)
     own.config += 'tables.club.rules = { double = "none", rake_percent = 50, decks = 1 }'
     own.start()

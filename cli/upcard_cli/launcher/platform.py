@@ -61,8 +61,9 @@ def _say(message: str) -> None:
 
 
 def _ignore_stop_signals() -> None:
+    """Not with `SIG_IGN`: Python prints a traceback if that meets a signal already waiting."""
     for number in _STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
+        signal.signal(number, lambda *_: None)
 
 
 class _Platform:
