@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from upcard.errors import BadInput
+from upcard.fields import counted
 from upcard_cli import options
 
 if TYPE_CHECKING:
@@ -60,5 +61,5 @@ def _show(game: "AnyGame", report: "Report", seed: int) -> None:
         typer.echo(f"{name:13}{verdict}  {promise}")
     if unplayed := [action for action in game.actions if not report.played[action]]:
         typer.echo(f"Never played: {', '.join(unplayed)}. More --steps may reach them.")
-    steps, tables = report.played.total(), ", ".join(report.tables)
-    typer.echo(f"{game.id} passes: {steps:,} steps at {tables}, seed {seed}.")
+    steps, tables = counted(report.played.total(), "step"), ", ".join(report.tables)
+    typer.echo(f"{game.id} passes: {steps} at {tables}, seed {seed}.")

@@ -9,6 +9,7 @@ import typer
 from upcard import proof
 from upcard.discovery import discover
 from upcard.errors import BadInput, PluginFault
+from upcard.fields import counted
 from upcard.files import read_file
 from upcard.returns import why_shut
 from upcard.tables import StakeLimits, Table
@@ -37,9 +38,9 @@ def check_config(file: Path) -> None:
     ]
     output.print_rows(rows)
     currencies = ", ".join(
-        f"{code} ({places} decimals)" for code, places in config.currencies.items()
+        f"{code} ({counted(places, 'decimal')})" for code, places in config.currencies.items()
     )
-    typer.echo(f"\nValid: {output.counted(len(rows), 'table')}, in {currencies}.")
+    typer.echo(f"\nValid: {counted(len(rows), 'table')}, in {currencies}.")
     for table in config.tables.values():
         for currency, reason in _shut_currencies(table).items():
             typer.echo(output.plain(f"{table.id} will stay shut in {currency}. {reason}"))

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from upcard.bets import parse_bets
 from upcard_cli import options
 from upcard_cli.lab import arguments, failure, files
 
@@ -40,7 +39,7 @@ def risk(
             rules=arguments.rules(set_rules),
             strategy=strategy,
             stake=stake,
-            bets=None if bets is None else parse_bets(bets),
+            bets=bets,
             config=tables,
             runner=runners.choose(tables, workers, url, data_dir),
         )

@@ -60,5 +60,6 @@ def rtp(
         files.write_chart(chart, result.chart)
     files.write_reports(report or (), result)
     if isinstance(result, lab.Rtp) and result.method == "exact" and not as_json:
-        result = replace(result, sheet=None)
+        # The sheet is for the file. So is the chart that came with it, and that chart's note.
+        result = replace(result, sheet=None, chart=result.chart if chart or strategy else None)
     display.show(result, as_json)

@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 import typer
 
-from upcard.bets import parse_bets
 from upcard.errors import BadInput
 from upcard_cli import options
 from upcard_cli.lab import arguments, failure, files
@@ -64,7 +63,7 @@ def sim(
             seed=seed,
             sweep=arguments.sweep(sweep) or None,
             stake=stake,
-            bets=None if bets is None else parse_bets(bets),
+            bets=bets,
             count=count,
             spread=spread,
             deviations=deviations,

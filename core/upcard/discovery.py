@@ -54,13 +54,13 @@ def _load(entry: EntryPoint, loaded: Plugins) -> AnyGame:
     game = entry.load()()
     if not isinstance(game, Game):
         raise PluginFault(f"{entry.value} is not a subclass of upcard.Game")
-    _check_declarations(entry, game)
+    check_declarations(game)
+    if game.id != entry.name:
+        raise PluginFault(f"its id is {game.id}, but its entry point is named {entry.name}")
     for other in loaded.games.values():
         if shared := other.tables.keys() & game.tables.keys():
             raise PluginFault(f"{other.id} already has the tables {', '.join(sorted(shared))}")
-    # Found here, a broken schema or table costs this game; found later, it would stop a service.
-    for schema in (game.view_schema, game.event_schema, *filter(None, game.actions.values())):
-        schema()
+    # Found here, a broken table costs this game; found later, it would stop a service.
     checked_tables(game)
     return game
 
@@ -90,14 +90,14 @@ def _check_spots(spots: Sequence[Spot]) -> None:
             raise PluginFault(f"the spot {spot.id} needs {spot.needs}, which is no main spot")
 
 
-def _check_declarations(entry: EntryPoint, game: AnyGame) -> None:
+def check_declarations(game: AnyGame) -> None:
     if missing := [name for name in _DECLARATIONS if not hasattr(game, name)]:
         raise PluginFault(f"it does not declare {', '.join(missing)}")
     if not isinstance(game.version, str) or not _NAME.fullmatch(game.version):
         raise PluginFault("its version must be short text, such as '1'")
-    if not _NAME.fullmatch(entry.name) or entry.name != entry.name.lower():
+    if not _NAME.fullmatch(game.id) or game.id != game.id.lower():
         raise PluginFault("its id must be lower-case letters, digits, dots and hyphens")
-    if game.id != entry.name:
-        raise PluginFault(f"its id is {game.id}, but its entry point is named {entry.name}")
     if reserved := HOST_ACTIONS.intersection(game.actions):
         raise PluginFault(f"the host reserves the action names {', '.join(sorted(reserved))}")
+    for schema in (game.view_schema, game.event_schema, *filter(None, game.actions.values())):
+        schema()

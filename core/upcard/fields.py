@@ -16,8 +16,13 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def shown(value: object) -> str:
     """A value as its writer would recognise it, short enough for a message."""
-    text = json.dumps(value, default=str)
+    whole = json.dumps(value, default=str, ensure_ascii=False)[: _SHOWN_CHARACTERS + 1]
+    text = "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in whole)
     return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def has_nul(json_text: bytes) -> bool:

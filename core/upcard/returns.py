@@ -13,6 +13,7 @@ import msgspec
 
 from upcard.analysis import Rounding
 from upcard.contract import Spot
+from upcard.fields import counted
 from upcard.moves import JsonObject
 from upcard.tables import PLAY_CURRENCY, StakeLimits, Table
 
@@ -96,7 +97,7 @@ def _fault_of(table: Table, spot: Spot, limits: StakeLimits, advertised: JsonObj
         return f"{subject} can return 100% or more ({found.upper_bound:.2%})"
     if stake := _losing_stake(found, 1 - found.upper_bound, limits):
         most = found.upper_bound + found.gain(stake)
-        at_stake = f"{most:.2%} at a stake of {stake:,} minor units, by rounding"
+        at_stake = f"{most:.2%} at a stake of {counted(stake, 'minor unit')}, by rounding"
         return f"{subject} can return 100% or more ({at_stake})"
     return None
 

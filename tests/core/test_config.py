@@ -3,6 +3,7 @@ import pytest
 from upcard.config import read_config
 from upcard.discovery import Plugins, discover
 from upcard.errors import BadInput
+from upcard.fields import shown
 from upcard.profiles import Profile
 
 PLUGINS = discover()
@@ -143,3 +144,7 @@ def test_a_plugin_that_failed_costs_only_its_own_tables():
     tables = read(FILE + broken + "[games.grid21]\nenabled = false", plugins).tables
     assert "high-limit" in tables
     assert not {"a", "b"} & tables.keys()
+
+
+def test_a_message_shows_letters_as_typed_and_escapes_what_cannot_be_seen():
+    assert shown("Zoë\xa0\x1b\ud800") == r'"Zoë\u00a0\u001b\ud800"'

@@ -11,7 +11,7 @@ import msgspec
 
 from upcard.conformance.breach import Breach, brief
 from upcard.contract import AnyGame, Bets, GameWithSpots, Step, Turn
-from upcard.errors import IllegalMove
+from upcard.errors import BadInput, IllegalMove, PluginFault
 from upcard.moves import Json, JsonObject, Move
 from upcard.referee import HOST_ACTIONS, START
 
@@ -71,7 +71,7 @@ class CheckedGame:
 
 
 @contextmanager
-def crashes_as(check: str, doing: str) -> Iterator[None]:
+def crashes_as(check: str, doing: str, fix: str = "") -> Iterator[None]:
     try:
         yield
     except Breach:
@@ -79,13 +79,13 @@ def crashes_as(check: str, doing: str) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if isinstance(error, IllegalMove) and doing in _MAY_REFUSE:
             raise
+        if fix and isinstance(error, BadInput | PluginFault):
+            raise Breach(check, str(error), fix) from error
         frame = traceback.extract_tb(error.__traceback__)[-1]
         source = f"{Path(frame.filename).name}:{frame.lineno}"
         problem = f"{doing} raised {type(error).__name__} at {source}: {error}"
-        fix = (
-            f"Make {doing} cope with this case. Only cost and act may raise, and only IllegalMove."
-        )
-        raise Breach(check, problem, fix) from error
+        usual = f"Make {doing} cope with this. Only cost and act may raise, and only IllegalMove."
+        raise Breach(check, problem, fix or usual) from error
 
 
 def as_json(value: object, check: str, name: str) -> Json:

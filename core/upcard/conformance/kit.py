@@ -8,21 +8,19 @@ from typing import Any
 
 from upcard.conformance import actions, hidden, steps
 from upcard.conformance.best_play import check_best_play
-from upcard.conformance.breach import Breach, at
+from upcard.conformance.breach import at
 from upcard.conformance.checked_game import CheckedGame, crashes_as
 from upcard.conformance.play import PlayedStep, RandomPlayer, wait_ms
 from upcard.conformance.recording import seeded
 from upcard.conformance.simulators import check_simulators, load_strategy
 from upcard.conformance.upgrades import check_upgrades
 from upcard.contract import AnyGame
-from upcard.discovery import checked_tables, discover
-from upcard.errors import BadInput
+from upcard.discovery import check_declarations, checked_tables, discover
+from upcard.errors import BadInput, PluginFault
 from upcard.fields import unknown_name
-from upcard.referee import HOST_ACTIONS
 from upcard.tables import DEFAULT_TIMEOUT_SECONDS, Table
 
 DEFAULT_STEPS = 500
-_DECLARATIONS = ("id", "version", "state_type", "view_schema", "event_schema", "tables")
 
 
 @dataclass(frozen=True)
@@ -79,18 +77,12 @@ def check_game(
 
 
 def _check_declarations(game: AnyGame) -> list[Table]:
-    def breach(problem: str) -> Breach:
-        return Breach("declarations", problem, "Correct the attributes of the Game subclass.")
-
-    if missing := [name for name in _DECLARATIONS if not getattr(game, name, None)]:
-        raise breach(f"it does not declare {', '.join(missing)}")
-    if not hasattr(game, "actions"):
-        raise breach("it does not declare actions")
-    if reserved := HOST_ACTIONS.intersection(game.actions):
-        raise breach(f"the host reserves the action names {', '.join(sorted(reserved))}")
-    if game.script is not None and not game.script.is_file():
-        raise breach(f"its script {game.script} does not exist")
-    with crashes_as("declarations", "loading its tables"):
+    with crashes_as("declarations", "loading it", "Correct the attributes of the Game subclass."):
+        check_declarations(game)
+        if not game.tables:
+            raise PluginFault("it has no table")
+        if game.script is not None and not game.script.is_file():
+            raise PluginFault(f"its script {game.script} does not exist")
         return checked_tables(game)
 
 

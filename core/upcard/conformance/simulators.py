@@ -29,7 +29,8 @@ def _strategy_names(game: AnyGame, seed: str) -> list[str]:
 
 
 def load_strategy(checked: CheckedGame, name: str) -> Strategy:
-    with crashes_as("strategies", f"strategy({name!r})"):
+    fix = "Write strategy, to return a player for each name that the game declares."
+    with crashes_as("strategies", f"strategy({name!r})", fix):
         return checked.game.strategy(checked.rules, StrategySpec(name))
 
 

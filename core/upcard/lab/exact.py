@@ -142,10 +142,12 @@ def rtp(  # type: ignore[misc]
     started, loaded = time.perf_counter(), inputs.find_config(config)
     found = inputs.find_table(table, loaded)
     inputs.require_stake(found)
-    played = inputs.name_or_csv(strategy) or found.game.best_strategy
-    request = Request(rules or {}, played, inputs.whole(rounds), seed, stake=stake)
+    played = strategy or found.game.best_strategy
+    request = inputs.request(
+        rules=rules, strategy=played, sweep=sweep, rounds=rounds, seed=seed, stake=stake
+    )
     if sweep is not None:
-        return _sweep(found, replace(request, sweep=inputs.swept(sweep)), workers)
+        return _sweep(found, request, workers)
     (order,) = read_request(found, request)
     with blamed(found.game):
         if sheet:

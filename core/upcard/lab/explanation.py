@@ -46,7 +46,7 @@ def explain(
     """`situation` is in the game's own words, such as `T,6 v T`."""
     found = inputs.find_table(table, config)
     with blamed(found.game):
-        varied = found.with_rules(rules or {})
+        varied = found.with_rules(inputs.plain(rules or {}))
         worth = found.game.explain(varied.typed_rules, situation)
     actions = dict(sorted(worth.items(), key=lambda each: -each[1]))
     best = next(iter(actions))

@@ -1,18 +1,20 @@
 """Turns the names and paths that an analyst gives into tables and requests."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from upcard.bets import parse_bets
 from upcard.config import Config
 from upcard.errors import BadInput
+from upcard.fields import shown
 from upcard.files import load_config, read_file
 from upcard.moves import Json, JsonObject
 from upcard.simulation.faults import blamed
-from upcard.simulation.orders import STRATEGY, changed_rules
+from upcard.simulation.orders import STRATEGY, Request, changed_rules
 from upcard.simulation.report import Report
 from upcard.tables import Table
 from upcard.text import FILE_SEPARATOR, decode
@@ -20,7 +22,9 @@ from upcard.text import FILE_SEPARATOR, decode
 # A name, a file or several, or `{"csv": text}`.
 NameOrFiles: TypeAlias = str | Path | Sequence[str | Path] | Mapping[str, str] | None
 ConfigSource: TypeAlias = Config | str | Path | None
-Sweep: TypeAlias = Mapping[str, Sequence[Json]]
+Sweep: TypeAlias = Mapping[str, Iterable[Json]]
+# By spot, or as `--bets` takes them.
+BetsSource: TypeAlias = Mapping[str, int] | str | None
 
 _LOOKS_LIKE_A_FILE = re.compile(r"[/\\]|\.[a-z]{3,4}$", re.I)
 
@@ -74,8 +78,46 @@ def try_sim(table: Table) -> str:
     return f"Try `upcard sim {table.id}`."
 
 
-def name_or_csv(given: NameOrFiles) -> Json:
-    """A name, or the files' text, in the form that the API takes."""
+def request(
+    *,
+    rules: JsonObject | None,
+    strategy: NameOrFiles,
+    sweep: Sweep | None = None,
+    bets: BetsSource = None,
+    deviations: NameOrFiles = None,
+    rounds: float | None = None,
+    **others: Json,
+) -> Request:
+    """The lab's keywords in the form that the API takes, with any files read."""
+    return Request(
+        rules=plain(rules or {}),
+        strategy=_name_or_csv(strategy),
+        sweep={name: _swept(name, values) for name, values in (sweep or {}).items()},
+        bets=parse_bets(bets) if isinstance(bets, str) else plain(bets),
+        deviations=_name_or_csv(deviations),
+        rounds=whole(rounds),
+        **plain(others),
+    )
+
+
+def plain(value: Any) -> Json:
+    """Lets NumPy's values stand for Python's. What is wrong is left for its own check."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {plain(key): plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    return value
+
+
+def _swept(name: str, values: Iterable[Json]) -> list[Json]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise BadInput(f"sweep: {shown(name)} needs a list of values, not {shown(values)}")
+    return list(map(_name_or_csv if name == STRATEGY else plain, values))
+
+
+def _name_or_csv(given: NameOrFiles) -> Json:
     if given is None or isinstance(given, Mapping):
         return given
     each = given if isinstance(given, list | tuple) else [given]
@@ -88,13 +130,6 @@ def name_or_csv(given: NameOrFiles) -> Json:
     return {"csv": FILE_SEPARATOR.join(texts)}
 
 
-def swept(sweep: Sweep | None) -> dict[str, list[Json]]:
-    return {
-        name: list(map(name_or_csv, values) if name == STRATEGY else values)
-        for name, values in (sweep or {}).items()
-    }
-
-
 def whole(number: float | None) -> Any:
     """Lets 1e9 stand for a count. Anything else is left for its own check to refuse."""
-    return int(number) if isinstance(number, float) and number.is_integer() else number
+    return int(number) if isinstance(number, float) and number.is_integer() else plain(number)

@@ -1,21 +1,20 @@
 """How long a player's bankroll lasts, and what the house must hold."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from upcard.analysis import has_every_result
 from upcard.errors import BadInput
 from upcard.fields import shown
 from upcard.lab import inputs
-from upcard.lab.inputs import ConfigSource, NameOrFiles, TableReport
+from upcard.lab.inputs import BetsSource, ConfigSource, NameOrFiles, TableReport
 from upcard.lab.runs import OnCores, Runner, sample
 from upcard.moves import JsonObject
 from upcard.simulation.faults import blamed
-from upcard.simulation.orders import Request, read_request
+from upcard.simulation.orders import Order, Request, read_request
 from upcard.simulation.players import exact_at
 from upcard.simulation.report.blocks import Figure, Page
-from upcard.simulation.report.numbers import number, percent, rounds_of
+from upcard.simulation.report.numbers import number, percent, rounds_of, stakes
 from upcard.tables import Table
 
 MAX_BANKROLL = 10**6
@@ -58,7 +57,7 @@ class Risk(TableReport):
             subject=self,
             headlines=[
                 Figure(
-                    "Player ruined", percent(self.ruin, 1), f"{self.bankroll:,g} stakes, {rounds}"
+                    "Player ruined", percent(self.ruin, 1), f"{stakes(self.bankroll)}, {rounds}"
                 ),
                 Figure("House down", percent(self.house_down, 1), f"after {rounds}"),
                 Figure("House bankroll", number(self.house_bankroll, 0), f"{risk} in {rounds}"),
@@ -80,14 +79,14 @@ def risk(
     rules: JsonObject | None = None,
     strategy: NameOrFiles = None,
     stake: int | None = None,
-    bets: Mapping[str, int] | None = None,
+    bets: BetsSource = None,
     config: ConfigSource = None,
     workers: int | None = None,
     runner: Runner | None = None,
 ) -> Risk:
     from upcard.lab.walks import Walk
 
-    count = inputs.whole(rounds)
+    count, bankroll = inputs.whole(rounds), inputs.plain(bankroll)
     if not isinstance(bankroll, int | float) or not 1 <= bankroll <= MAX_BANKROLL:
         raise BadInput(
             f"bankroll: must be from 1 to {MAX_BANKROLL:,} stakes, not {shown(bankroll)}"
@@ -96,10 +95,9 @@ def risk(
         raise BadInput(f"rounds: must be from 1 to {MAX_ROUNDS:,}, not {shown(count)}")
     found = inputs.find_table(table, config)
     inputs.require_stake(found)
-    placed = None if bets is None else dict(bets)
-    request = Request(rules or {}, inputs.name_or_csv(strategy), stake=stake, bets=placed)
+    request = inputs.request(rules=rules, strategy=strategy, stake=stake, bets=bets)
     (order,) = read_request(found, request)
-    nets, note = _distribution(found, request, runner or OnCores(config, workers))
+    nets, note = _distribution(found, request, order, runner or OnCores(config, workers))
     wins, losses = Walk(nets), Walk({-net: chance for net, chance in nets.items()})
     return Risk(
         **inputs.about(found, found.with_rules(request.rules)),
@@ -118,9 +116,10 @@ def risk(
     )
 
 
-def _distribution(table: Table, request: Request, runner: Runner) -> tuple[dict[float, float], str]:
+def _distribution(
+    table: Table, request: Request, order: Order, runner: Runner
+) -> tuple[dict[float, float], str]:
     """The chance of each net result of a round, and where the chances come from."""
-    (order,) = read_request(table, request)
     varied, nets = table.with_rules(request.rules), dict[float, float]()
     spot, *others = order.bets or [varied.spots[0].id]
     with blamed(table.game):

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, overload
 from upcard.analysis import Tally
 from upcard.contract import AnyGame
 from upcard.lab import cores, inputs
-from upcard.lab.inputs import ConfigSource, NameOrFiles, Sweep
+from upcard.lab.inputs import BetsSource, ConfigSource, NameOrFiles, Sweep
 from upcard.moves import JsonObject
 from upcard.simulation.chunks import Chunking
 from upcard.simulation.orders import Order, Request, read_request
@@ -67,7 +67,7 @@ def simulate(  # type: ignore[misc]
     seed: int | None = None,
     sweep: Sweep | None = None,
     stake: int | None = None,
-    bets: Mapping[str, int] | None = None,
+    bets: BetsSource = None,
     count: str | Sequence[int] | None = None,
     spread: str | Mapping[int, int] | None = None,
     deviations: NameOrFiles = None,
@@ -77,17 +77,17 @@ def simulate(  # type: ignore[misc]
     runner: Runner | None = None,
 ) -> Result | Comparison:
     """Plays a table. A `sweep` gives a `Comparison`."""
-    request = Request(
-        rules=rules or {},
-        strategy=inputs.name_or_csv(strategy),
-        rounds=inputs.whole(rounds),
+    request = inputs.request(
+        rules=rules,
+        strategy=strategy,
+        rounds=rounds,
         seed=seed,
-        sweep=inputs.swept(sweep),
+        sweep=sweep,
         stake=stake,
-        bets=None if bets is None else dict(bets),
+        bets=bets,
         count=count,
         spread=spread,
-        deviations=inputs.name_or_csv(deviations),
+        deviations=deviations,
         reshuffle_below=reshuffle_below,
     )
     return (runner or OnCores(config, workers))(table, request)

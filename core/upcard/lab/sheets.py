@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from upcard.analysis import Outcome, Section, has_every_result
 from upcard.bets import major_units
+from upcard.fields import counted
 from upcard.lab.exact import BetReturn, Rtp, RtpSweep, Sheet
 from upcard.simulation.report import pages, plots
 from upcard.simulation.report.blocks import (
     EXACT,
     SIMULATED,
+    UNKNOWN,
     Block,
     Columns,
     Figure,
@@ -37,7 +39,7 @@ _LEAST_SHARE_LISTED = 1e-4
 
 def rtp_page(result: Rtp) -> Page:
     bets = _one_of_each_kind(result)
-    stake = f", at a stake of {result.stake:,} minor units" if result.stake else ""
+    stake = f", at a stake of {counted(result.stake, 'minor unit')}" if result.stake else ""
     blocks: list[Block] = [_bets(bets, result.sheet)] if result.sheet or len(bets) > 1 else []
     if result.mistakes:
         blocks.append(_mistakes(result))
@@ -69,7 +71,7 @@ def _headlines(bets: Sequence[BetReturn], sheet: Sheet | None) -> list[Figure]:
     if sheet and len(bets) > 1:
         return [Figure(f"{bet.title} RTP", _percent(bet, bet.rtp), _basis(bet)) for bet in bets]
     whose = f"{first.title}; " if len(bets) > 1 else ""
-    return [
+    figures = [
         Figure(
             f"{first.method.capitalize()} RTP",
             _percent(first, first.rtp, decimals),
@@ -78,6 +80,7 @@ def _headlines(bets: Sequence[BetReturn], sheet: Sheet | None) -> list[Figure]:
         Figure("House edge", _percent(first, 1 - first.rtp, decimals), first.method),
         Figure("Standard deviation", _std_dev(first), f"opening stakes; {_std_dev_basis(first)}"),
     ]
+    return [figure for figure in figures if figure.value != UNKNOWN]
 
 
 def _percent(bet: BetReturn, fraction: float | None, decimals: int = 4) -> Number:
@@ -148,10 +151,10 @@ def _sheet(result: Rtp, bets: Sequence[BetReturn], sheet: Sheet) -> Iterator[Blo
     if result.chart:
         yield result.chart
     most = [
-        Figure(f"In {code}", major_units(paid, sheet.decimals[code], code), "at most")
+        Figure(f"Largest payout in {code}", major_units(paid, sheet.decimals[code], code))
         for code, paid in sheet.liabilities.items()
     ]
-    yield Listing("A round's payout with every spot at its limit", most)
+    yield Listing("With every spot at its limit", most)
     yield Listing("This sheet", _provenance(result, sheet))
 
 

@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections import Counter
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -109,9 +108,7 @@ def _simulated(table: Table, spot: Spot, strategy: str) -> _Found:
     game, rules = table.game, table.typed_rules
     bets = {each.id: STAKE for each in table.spots if each.id in (spot.id, spot.needs)}
     tally = _simulate_briefly(table, StrategySpec(strategy), bets)
-    own = {net: rounds for (name, net), rounds in tally.spots.items() if name == spot.id}
-    nets = own or statistics.net_results(tally)
-    found = statistics.estimate(Counter({STAKE + net: n for net, n in nets.items()}), STAKE)
+    found = statistics.return_on_spot(tally, spot.id, STAKE)
     rounds, margin = tally.rounds, math.inf
     if rounds >= _FEWEST_ROUNDS and found.std_dev is not None:
         span = (game.max_payout_bets(rules, bets) + game.max_staked_bets(rules, bets)) / STAKE

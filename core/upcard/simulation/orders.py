@@ -206,7 +206,8 @@ def _label(spec: StrategySpec) -> str:
 def _require_distinct(variants: Sequence[JsonObject]) -> None:
     for one, other in itertools.combinations(variants, 2):
         if one == other:
-            raise BadInput(f"sweep: {describe_variant(one)} is given twice")
+            named = ", ".join(f"{name}={describe_value(value)}" for name, value in one.items())
+            raise BadInput(f"sweep: {named} is given twice")
 
 
 def swept_values(variants: Sequence[JsonObject]) -> dict[str, list[Json]]:
@@ -217,10 +218,6 @@ def swept_values(variants: Sequence[JsonObject]) -> dict[str, list[Json]]:
             if value not in sweep[name]:
                 sweep[name].append(value)
     return sweep
-
-
-def describe_variant(variant: JsonObject) -> str:
-    return ", ".join(f"{name}={describe_value(value)}" for name, value in variant.items())
 
 
 def describe_value(value: Json) -> str:

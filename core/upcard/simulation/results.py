@@ -203,15 +203,14 @@ class Totals:
             largest_liability=(
                 analysis.most_paid / order.stake if analysis.most_paid and order.stake else None
             ),
-            spots={spot: self._spot(spot, exact, nets) for spot, exact in analysis.spots.items()},
+            spots={spot: self._spot(spot, exact) for spot, exact in analysis.spots.items()},
             counting=self._counting(nets),
             **(_money(self._tally, order.stake) if order.stake else {}),
         )
 
-    def _spot(self, spot: str, exact: Exact | None, nets: Counter[int]) -> SpotFigures:
-        bet, tallied = self._order.bets[spot], self._tally.spots
-        own = {net: rounds for (name, net), rounds in tallied.items() if name == spot} or nets
-        found = statistics.estimate(Counter({bet + net: n for net, n in own.items()}), bet)
+    def _spot(self, spot: str, exact: Exact | None) -> SpotFigures:
+        bet = self._order.bets[spot]
+        found = statistics.return_on_spot(self._tally, spot, bet)
         return SpotFigures(bet, found.mean, found.ci95, found.std_dev, exact.rtp if exact else None)
 
     def _counting(self, nets: Counter[int]) -> CountingResult | None:

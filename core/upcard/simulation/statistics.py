@@ -52,6 +52,12 @@ def return_per_opening_stake(tally: Tally, stake: int) -> Estimate:
     return estimate(Counter({stake + net: n for net, n in net_results(tally).items()}), stake)
 
 
+def return_on_spot(tally: Tally, spot: str, bet: int) -> Estimate:
+    """A tally of one bet has no figures by spot, since the round's are that bet's."""
+    own = {net: rounds for (name, net), rounds in tally.spots.items() if name == spot}
+    return estimate(Counter({bet + net: n for net, n in (own or net_results(tally)).items()}), bet)
+
+
 def return_per_total_staked(tally: Tally) -> tuple[float, Interval | None]:
     """A ratio of two sums, so its interval comes from the residuals (the delta method)."""
     size, endings = tally.rounds, tally.endings.items()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from upcard import JsonObject
+from upcard.fields import counted
 from upcard_grid21.engine import close_grid, missed_hands
 from upcard_grid21.hands import CELLS, SIDE
 from upcard_grid21.rules import Rules
@@ -83,7 +84,7 @@ def describe_rules(rules: Rules) -> dict[str, str]:
         "max_cards": f"A hand has at most {rules.max_cards} cards.",
         "levels": f"The game ends after level {rules.levels}.",
         "grids_per_level": f"A level ends after grid {rules.grids_per_level}.",
-        "points_to_clear": f"A score of {rules.points_to_clear} clears a level.",
+        "points_to_clear": f"Clearing a level takes {counted(rules.points_to_clear, 'point')}.",
         "first_level_seconds": f"A grid lasts {rules.first_level_seconds} s at level 1.",
         "seconds_less_per_level": f"Each later level takes {rules.seconds_less_per_level} s off.",
         "pause": "A pause stops the clock and hides the cards." if rules.pause else "No pause.",

@@ -112,6 +112,7 @@ OLD = {1: [{"money": 100, "showing": "7S", "face_down": "KD"}]}
 
 broken("declarations", "reserves the action names quit", actions={"quit": None})
 broken("declarations", "does not exist", script=Path("missing/table.js"))
+broken("declarations", "has no table", tables={})
 broken("declarations", "stakes", tables={"hilo": {"title": "No limits"}})
 broken("no_crash", "view raised KeyError at test_broken_games.py", view=lambda *_: {}["pot"])
 broken("no_crash", "start raised IllegalMove", start=refuse)

@@ -4,11 +4,13 @@ import runpy
 from dataclasses import replace
 from pathlib import Path
 
+import numpy
 import pandas
 import pytest
 
 from tests.core.simulation.coin import TABLES, Coin, config_of
 from upcard import Exact, Outcome, lab
+from upcard.errors import BadInput
 
 COIN = {"config": config_of(TABLES["coin"]), "rules": {"solved": True}}
 
@@ -96,6 +98,25 @@ def test_every_result_is_a_data_frame_and_shows_in_a_notebook(sheet):
     ):
         assert column in pandas.DataFrame(result)
         assert lab.render(result, "html") in html.unescape(result._repr_html_())
+
+
+def test_numpys_values_and_the_commands_bets_are_read_as_plain_ones():
+    swept = lab.rtp("classic", sweep={"decks": numpy.arange(1, 3)}, stake=numpy.int64(1))
+    assert swept.sweep == {"decks": [1, 2]}
+    assert swept.results[0].page().summary.endswith("at a stake of 1 minor unit.")
+    played = lab.simulate("coin", rounds=numpy.int64(3), bets="main=7", workers=1, **COIN)
+    assert (played.rounds, played.stake) == (3, 7)
+
+
+@pytest.mark.parametrize("values", [6, "16"])
+def test_a_sweep_needs_a_list(values):
+    with pytest.raises(BadInput, match="needs a list of values"):
+        lab.rtp("classic", sweep={"decks": values})
+
+
+def test_an_unknown_format_is_refused():
+    with pytest.raises(BadInput, match=r"pdf.*allowed: html, csv, json"):
+        lab.render(lab.rtp("coin", **COIN), "pdf")
 
 
 def test_the_example_runs(tmp_path, monkeypatch, capsys):

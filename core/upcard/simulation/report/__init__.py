@@ -8,6 +8,8 @@ from collections.abc import Iterator
 import msgspec
 
 from upcard import spreadsheet
+from upcard.errors import BadInput
+from upcard.fields import unknown_name
 from upcard.moves import Json, JsonObject
 from upcard.simulation.orders import describe_value
 from upcard.simulation.report.blocks import Page
@@ -40,6 +42,8 @@ def to_json(result: Report) -> JsonObject:
 
 def render(result: Report, file_format: str) -> str:
     """One self-contained file. `file_format` is one of `MEDIA_TYPES`."""
+    if file_format not in MEDIA_TYPES:
+        raise BadInput(unknown_name("format", file_format, MEDIA_TYPES))
     if file_format == "json":
         return json.dumps(to_json(result), indent=2) + "\n"
     if file_format == "html":

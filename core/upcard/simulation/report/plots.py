@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from upcard.simulation.counting import CountingResult
 from upcard.simulation.report.canvas import WIDTH, Canvas, Scale, around
+from upcard.simulation.report.numbers import rounds_of
 from upcard.simulation.results import Checkpoint, Distribution, Result
 from upcard.simulation.statistics import Bin, Interval
 
@@ -194,4 +195,4 @@ def _middle(each: Bin) -> float:
 
 def _tip(each: Bin, rounds: int) -> str:
     values = " to ".join(map(as_number, sorted({each.low, each.high})))
-    return f"{values}: {each.rounds:,} rounds ({each.rounds / rounds:.4%})"
+    return f"{values}: {rounds_of(each.rounds)} ({each.rounds / rounds:.4%})"
