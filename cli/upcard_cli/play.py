@@ -32,7 +32,7 @@ def play(
     """Play in the terminal."""
     platform = remote.find(None, data_dir, url)
     tables = {each["id"]: each for each in platform.call("GET", "/v1/tables")["items"]}
-    table_id = table or next(iter(tables), "")
+    table_id = table.strip().lower() if table else next(iter(tables), "")
     if table_id not in tables:
         raise BadInput(unknown_name("table", table_id, tables))
     token = token or platform.call("POST", "/v1/demo/players")["token"]
