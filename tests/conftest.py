@@ -7,6 +7,7 @@ kill or reconfigure a platform starts its own with `tests.support.platform.runni
 `database_url` is an empty database of a test's own. `tests.support.cluster` runs single parts.
 """
 
+import os
 import secrets
 
 import psycopg
@@ -21,6 +22,9 @@ from upcard_cli.launcher.postgres import LocalPostgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# As `upcard` does for itself. A maths library's threads would only spin beside the other tests.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 SHARED_CONFIG = """
 [currencies.EUR]
