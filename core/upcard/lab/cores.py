@@ -11,6 +11,8 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from upcard.contract import AnyGame
 from upcard.errors import BadInput, PluginFault
 from upcard.machine import usable_cores
@@ -62,6 +64,8 @@ def _from_a_pool(job: Callable[[int], T], numbers: range, workers: int) -> Itera
 def _start_worker(job: Callable[[int], Any]) -> None:
     global _job
     _job = job
+    # The processes already fill the cores, so a maths library's own threads would only spin.
+    threadpool_limits(1)
     # Ctrl-C reaches the whole process group. The worker should end at once, with no traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
