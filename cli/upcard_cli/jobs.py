@@ -4,8 +4,9 @@ from typing import Annotated, TypeAlias
 
 import typer
 
+from upcard.fields import counted
 from upcard.moves import JsonObject
-from upcard_cli import options, output
+from upcard_cli import options
 from upcard_cli.lab import arguments, failure, files
 
 app = typer.Typer(help="The platform's simulations.", no_args_is_help=True)
@@ -87,7 +88,7 @@ def cancel(
 
 
 def _progress(job: JsonObject) -> str:
-    rounds = f"{job['rounds_done']:,} of {output.counted(job['rounds_total'], 'round')}"
+    rounds = f"{job['rounds_done']:,} of {counted(job['rounds_total'], 'round')}"
     progress = f"{job['status']}, {rounds} at {job['table']}"
     return f"Job {job['id']}: {progress}. {job['error'] or ''}".strip()
 

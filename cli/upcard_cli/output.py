@@ -23,10 +23,6 @@ def print_rows(rows: Sequence[JsonObject], columns: Sequence[str] | None = None)
         typer.echo("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def plain(value: object) -> str:
     if value is None:
         return "-"

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from upcard.errors import BadInput
+from upcard.fields import counted
 from upcard.moves import JsonObject
 from upcard_cli import output, remote
 from upcard_cli.options import DataDirOption, JsonOption
@@ -39,12 +40,12 @@ def reconcile(
 
 
 def summary(run: JsonObject) -> str:
-    found = output.counted(len(run["differences"]), "difference")
+    found = counted(len(run["differences"]), "difference")
     if not run["differences"]:
         found = "No differences"
     elif run["stopped_early"]:
         found = f"Over {found}"
-    rounds = output.counted(run["rounds_checked"], "round")
+    rounds = counted(run["rounds_checked"], "round")
     lines = [f"{found} in {rounds} ({run['rounds_in_progress']:,} still in progress)."]
     if run.get("since"):
         lines.append(f"Checked only what is new since {run['since']}, or was unfinished.")

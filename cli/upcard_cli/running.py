@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from upcard.errors import BadInput
+from upcard.fields import counted
 from upcard_cli import options, output
 from upcard_cli.options import ConfigOption, DataDirOption, JsonOption
 from upcard_service.errors import Refusal
@@ -93,7 +94,7 @@ def reseed(
     if as_json:
         output.print_json({"seats": seats, "open_rounds": open_rounds})
         return
-    reseeded = output.counted(seats, "seat")
+    reseeded = counted(seats, "seat")
     typer.echo(f"Gave {reseeded} new seeds. Open rounds to review: {len(open_rounds)}.")
     output.print_rows(open_rounds)
 
