@@ -63,7 +63,12 @@ def new_database():
 
 @pytest.fixture
 def database_url(new_database):
-    return new_database()
+    url = new_database()
+    yield url
+    # Dropped now, its files need never reach the disk, and deleting those that have is slow.
+    server, _, name = url.rpartition("/")
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture
