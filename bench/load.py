@@ -19,6 +19,7 @@ from tests.support.cluster import Cluster
 
 _CLIENTS = 16
 _PACED_PLAYERS = 64
+_PACED_SECONDS = 12
 _WARM_UP_SECONDS = 2
 _PARTS = (*traffic.SERVICES, "postgres")
 
@@ -94,14 +95,17 @@ async def paced(cluster: Cluster, rate: float, seconds: float) -> Caller:
     return caller
 
 
-async def measure(released: Cluster, cluster: Cluster, turns: int, seconds: float) -> None:
-    with psycopg.connect(cluster.postgres.url, autocommit=True) as database:
+async def measure(
+    released: Cluster, cluster: Cluster, bare: Cluster, turns: int, seconds: float
+) -> None:
+    """The floor has a PostgreSQL of its own, so that its vacuuming is not charged to a round."""
+    with psycopg.connect(bare.postgres.url, autocommit=True) as database:
         database.execute("CREATE TABLE floor (id bigserial PRIMARY KEY, amount bigint)")
     old = await rounds(f"release {release.VERSION}", released)
     plain = await rounds("this code", cluster)
     lean = await rounds("with ?balance=false", cluster, "?balance=false")
-    floors = [floor(cluster, workers) for workers in (1, 2)]
-    for subject in (old, plain, *floors):
+    floors = [floor(bare, workers) for workers in (1, 2)]
+    for subject in (old, plain, lean, *floors):
         await traffic.flat_out(subject.workers, _WARM_UP_SECONDS)
         traffic.wait_for_history(subject.cluster)
     for turn in range(turns):
@@ -117,7 +121,7 @@ async def measure(released: Cluster, cluster: Cluster, turns: int, seconds: floa
     for subject in (old, plain, lean):
         _print_rounds(subject, old, max(each.rate for each in floors))
 
-    caller = await paced(cluster, lean.rate / 2, 3 * seconds)
+    caller = await paced(cluster, lean.rate / 2, _PACED_SECONDS)
     waits = [*caller.seconds["start"], *caller.seconds["move"]]
     print(f"requests a round: {len(waits) / len(caller.seconds['start']):.2f}")
     p50, p99 = (traffic.percentile_ms(waits, share) for share in (0.5, 0.99))
@@ -142,11 +146,15 @@ def _print_rounds(subject: Subject, old: Subject, floor_rate: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--turns", type=int, default=4)
-    parser.add_argument("--seconds", type=float, default=4, help="for each turn")
+    parser.add_argument("--turns", type=int, default=20)
+    parser.add_argument("--seconds", type=float, default=3, help="for each turn")
     options = parser.parse_args()
-    with traffic.platform(command=release.command()) as released, traffic.platform() as cluster:
-        asyncio.run(measure(released, cluster, options.turns, options.seconds))
+    with (
+        traffic.platform(command=release.command()) as released,
+        traffic.platform() as cluster,
+        Cluster.running() as bare,
+    ):
+        asyncio.run(measure(released, cluster, bare, options.turns, options.seconds))
 
 
 if __name__ == "__main__":
