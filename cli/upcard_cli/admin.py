@@ -43,7 +43,8 @@ def token(player: str, currency: Currency = "CHIP", data_dir: DataDirOption = No
     platform = remote.find("operator", data_dir)
     body = {"player_id": player, "currency": currency.upper()}
     issued = platform.call("POST", "/v1/admin/tokens", body)
-    output.print_json({**issued, "link": f"{platform.url}/#token={issued['token']}"})
+    link = issued.pop("url", None) or f"{platform.url.rstrip('/')}/#token={issued['token']}"
+    output.print_json({**issued, "link": link})
 
 
 @app.command()
@@ -108,6 +109,8 @@ def exclude(
     data_dir: DataDirOption = None,
 ) -> None:
     """Stop a player from staking, at once."""
+    if lift and until:
+        raise BadInput("--lift lets the player back now. To do so later, give --until alone.")
     _warn_if_unknown(data_dir, player)
     body = {"excluded": not lift, "until": until}
     _Act(data_dir, reason, by).send("PUT", ("players", player, "exclusion"), body)

@@ -1,6 +1,7 @@
 """`upcard admin feed`: reads the feed, and keeps its place."""
 
 import json
+import os
 import time
 from pathlib import Path
 from typing import Annotated
@@ -27,16 +28,18 @@ def feed(
 ) -> None:
     """Print finished rounds as JSON lines, in the order that history received them."""
     platform = remote.find("operator", data_dir)
-    if after is None and cursor_file and cursor_file.exists():
-        after = cursor_file.read_text(encoding="ascii", errors="replace").strip() or None
+    saved = None
+    if cursor_file and cursor_file.exists():
+        saved = cursor_file.read_text(encoding="ascii", errors="replace").strip() or None
+    after = saved if after is None else after
     try:
         while True:
             found = _read_page(platform, after, outlasts_outage=follow and after is not None)
             for item in found["items"]:
                 typer.echo(json.dumps(item))
-            if cursor_file and found["next"] != after:
-                _replace_text(cursor_file, found["next"])
             after = found["next"]
+            if cursor_file and after != saved:
+                _replace_text(cursor_file, saved := after)
             if not found["items"]:
                 if not follow:
                     return
@@ -62,7 +65,10 @@ def _replace_text(path: Path, text: str) -> None:
     """A crash leaves the old text or the new."""
     draft = path.with_name(f"{path.name}.new")
     try:
-        draft.write_text(text, encoding="ascii")
+        with draft.open("w", encoding="ascii") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
         raise BadInput(f"Cannot write {path}: {error.strerror}") from None

@@ -118,7 +118,8 @@ def find(
     `role` is `operator`, `analyst`, or None where no key is needed.
     """
     # A --data-dir that was typed outranks UPCARD_URL. One from the environment does not.
-    is_typed = data_dir is not None and data_dir != Path(os.environ.get("UPCARD_DATA_DIR", ""))
+    inherited = os.environ.get("UPCARD_DATA_DIR")
+    is_typed = data_dir is not None and not (inherited and data_dir == Path(inherited))
     url = url or (None if is_typed else os.environ.get("UPCARD_URL"))
     key = os.environ.get("UPCARD_KEY", "").strip() or None
     if url and (key or role is None):

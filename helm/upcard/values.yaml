@@ -80,7 +80,7 @@ maintenance: false
 game:
   # Sites that may call the players' routes from a browser, or frame the client.
   allowedOrigins: []
-  # Where a session's link sends the player. If empty: the public Ingress, as https if it has a tlsSecret.
+  # Where a sign-in link sends the player. If empty: the public Ingress, as https if it has a tlsSecret.
   publicUrl: ""
   tokenSeconds: 3600
   # For each player, in each process.

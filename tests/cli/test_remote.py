@@ -5,9 +5,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from typer.testing import CliRunner
 
 from upcard.errors import BadInput
-from upcard_cli import main, remote
+from upcard_cli import admin, main, remote
 from upcard_cli.lab.simulations import Simulations
 from upcard_cli.launcher import parts
 
@@ -23,7 +24,8 @@ class Scripted(BaseHTTPRequestHandler):
             self.send_response(status)
             self.send_header("Retry-After", self.server.retry_after)
             self.end_headers()
-            self.wfile.write(b'{"id": "made"}' if status == 200 else b"<h1>A proxy</h1>")
+            reply = json.dumps(self.server.reply) if status == 200 else "<h1>A proxy</h1>"
+            self.wfile.write(reply.encode())
 
     do_GET = do_POST = answer
 
@@ -32,11 +34,17 @@ class Scripted(BaseHTTPRequestHandler):
 def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Scripted) as server:
         server.script, server.keys, server.pauses, server.retry_after = [], [], [], "3"
-        server.url = parts.url_of(server.server_port)
+        server.url, server.reply = parts.url_of(server.server_port), {"id": "made"}
         monkeypatch.setattr(remote.time, "sleep", server.pauses.append)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()
+
+
+def run_admin(server, *arguments):
+    elsewhere = {"UPCARD_URL": f"{server.url}/", "UPCARD_KEY": "an-operator"}
+    words = list(map(str, arguments))
+    return CliRunner().invoke(admin.app, words, env=elsewhere, catch_exceptions=False).stdout
 
 
 def test_a_job_is_sent_again_under_one_key_until_it_is_answered(server, monkeypatch):
@@ -73,6 +81,31 @@ def test_a_wrong_address_or_key_fails_at_once(server, path, key, said):
     with pytest.raises(BadInput, match=said):
         remote.Remote(parts.url_of(parts.free_ports(1)[0]) + path, key).call("GET", "/v1/tables")
     assert server.pauses == []
+
+
+@pytest.mark.parametrize("url", [None, "https://games.example/#token=t"])
+def test_a_tokens_link_is_the_public_one_or_else_leads_to_the_address_called(server, url):
+    server.reply = {"token": "t", "url": url}
+    link = url or f"{server.url}/#token=t"
+    assert json.loads(run_admin(server, "token", "ann")) == {"token": "t", "link": link}
+
+
+def test_a_cursor_that_was_typed_reaches_the_file_though_nothing_follows_it(server, tmp_path):
+    server.reply = {"items": [], "next": "7-a"}
+    run_admin(server, "feed", "--after", "7-a", "--cursor-file", tmp_path / "cursor")
+    assert (tmp_path / "cursor").read_text() == "7-a"
+
+
+def test_lifting_an_exclusion_on_a_later_day_does_not_lift_it_now(server):
+    with pytest.raises(BadInput, match="--until alone"):
+        run_admin(server, "exclude", "ann", "--lift", "--until", "2099-01-01", "--reason", "r")
+    assert server.keys == []
+
+
+def test_the_current_folder_as_data_directory_outranks_a_url(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(BadInput, match="No platform is running"):
+        run_admin(server, "deposit", "ann", 5, "--reason", "r", "--data-dir", ".")
 
 
 @pytest.mark.parametrize("content", [{}, [], {"urls": {}, "keys": {}}, {"urls": 1}, b"\xff", b""])

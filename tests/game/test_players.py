@@ -35,6 +35,15 @@ def test_a_session_opens_the_client_and_counts_its_own_money(rig):
     assert player.get("/v1/me").ok["session"] is None
 
 
+def test_a_sessions_link_and_a_tokens_lead_to_the_public_address(rig):
+    owner = {"player_id": "ann", "currency": "CHIP"}
+    assert rig.operator.post("/v1/admin/tokens", owner).ok["url"] is None
+    rig.deploy(PUBLIC_URL="https://games.example/")
+    for route in ("sessions", "tokens"):
+        made = rig.operator.post(f"/v1/admin/{route}", owner).ok
+        assert made["url"] == f"https://games.example/#token={made['token']}"
+
+
 def test_refreshing_cannot_outlast_a_session(rig):
     made, visitor = session(rig, rig.player(), seconds=60)
     rig.wait(seconds=50)

@@ -51,7 +51,7 @@ standing_routes = Routes[Standing]()
     "/v1/admin/tokens",
     who=Role.OPERATOR,
     body=schemas.PlayerSchema,
-    reply=schemas.TokenSchema,
+    reply=schemas.LinkedTokenSchema,
     status=201,
 )
 def issue_token(sign_in: SignIn, call: Call) -> JsonObject:
@@ -59,7 +59,9 @@ def issue_token(sign_in: SignIn, call: Call) -> JsonObject:
     _require_known(sign_in.config, call.body)
     with sign_in.database.transaction() as connection:
         audit.record(connection, sign_in.clock(), call, "issue_token", call.body["player_id"])
-    return sign_in.tokens.issue(Caller(Role.PLAYER, call.body["player_id"], call.body["currency"]))
+    player = Caller(Role.PLAYER, call.body["player_id"], call.body["currency"])
+    issued, site = sign_in.tokens.issue(player), sign_in.public_url
+    return {**issued, "url": site and _link(site, issued["token"])}
 
 
 @routes.post(
@@ -95,9 +97,8 @@ def start_session(sign_in: SignIn, call: Call) -> JsonObject:
     sign_in.sessions.add(session, note)
     player = Caller(Role.PLAYER, session.player_id, session.currency, session_id=session.id)
     issued = sign_in.tokens.issue(player)
-    opens = {"token": issued["token"]} | ({"table": body["table"]} if body["table"] else {})
-    site = (sign_in.public_url or request.host_url).removesuffix("/")
-    return {"id": session.id, **issued, "url": f"{site}/#{urlencode(opens)}"}
+    url = _link(sign_in.public_url or request.host_url, issued["token"], body["table"])
+    return {"id": session.id, **issued, "url": url}
 
 
 @routes.delete("/v1/admin/sessions/{id}", who=_SITE, reply=schemas.EndedSchema)
@@ -146,6 +147,11 @@ def read_me(standing: Standing, call: Call) -> JsonObject:
         "last_stakes": by_table("last_stake"),
         "best_scores": by_table("best_score"),
     }
+
+
+def _link(site: str, token: str, table_id: str | None = None) -> str:
+    opens = {"token": token} | ({"table": table_id} if table_id else {})
+    return f"{site.removesuffix('/')}/#{urlencode(opens)}"
 
 
 def _shown(session: Session) -> JsonObject:

@@ -39,6 +39,14 @@ class TokenSchema(Schema):
     expires_at = fields.DateTime(required=True)
 
 
+class LinkedTokenSchema(TokenSchema):
+    url = fields.String(
+        required=True,
+        allow_none=True,
+        metadata={"description": "Opens the client. Null unless `UPCARD_PUBLIC_URL` is set."},
+    )
+
+
 class LaunchSchema(TokenSchema):
     id = fields.String(required=True)
     url = fields.String(required=True)
