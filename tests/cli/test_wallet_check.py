@@ -5,6 +5,7 @@ from contextlib import nullcontext, suppress
 from datetime import timedelta
 
 import pytest
+from flask import abort
 from standardwebhooks import Webhook, webhooks
 from typer.testing import CliRunner
 
@@ -20,8 +21,13 @@ BALANCE = 5_000
 
 def command(site, player="tester", **variables):
     site.wallet.open_account("tester", "EUR", BALANCE)
-    arguments = [site.wallet_url, "--player", player, "--currency", "EUR"]
+    arguments = [site.wallet_url, "--player", player, "--currency", "eur"]
     return CliRunner().invoke(app, arguments, env=site.env | variables, catch_exceptions=False)
+
+
+def account_at(site):
+    site.wallet.open_account("tester", "EUR", BALANCE)
+    return Account(Settings(site.env), site.wallet_url, "tester", "EUR", None)
 
 
 def balance(site):
@@ -44,6 +50,17 @@ def test_a_breach_is_named_and_the_balance_is_still_put_back():
         assert "FAILED  repeated-credit" in done.output
         assert "After a repeated credit the balance changed by +200" in done.output
         assert balance(site) == BALANCE
+
+
+def test_a_wallet_that_goes_down_midway_fails_and_its_balance_is_in_doubt():
+    class GoesDown(Wallet):
+        def account(self, call):
+            return abort(503) if self.sql("SELECT * FROM calls") else super().account(call)
+
+    with running_site(GoesDown) as site:
+        done = command(site)
+    assert done.exit_code == 1
+    assert "The balance may not have been put back: /balance answered with HTTP" in done.output
 
 
 @pytest.mark.parametrize(
@@ -96,6 +113,11 @@ class RefundsWhateverIsAsked(Wallet):
 class Lends(Wallet):
     def refusal(self, debit):
         self.sql("PRAGMA ignore_check_constraints = ON")
+
+
+class RefusesInAnotherShape(Wallet):
+    def refusal(self, debit):
+        return (refusal := super().refusal(debit)) and refusal | {"message": {"en": "No."}}
 
 
 class IgnoresEarlyRollbacks(Wallet):
@@ -168,10 +190,12 @@ BROKEN_SIGNATURES = {
 def test_each_check_fails_a_wallet_that_breaks_its_rule(name, monkeypatch):
     if name not in BROKEN_WALLETS:
         BROKEN_SIGNATURES[name](monkeypatch)
-    with running_site(BROKEN_WALLETS.get(name, Wallet)) as site:
-        site.wallet.open_account("tester", "EUR", BALANCE)
-        account = Account(Settings(site.env), site.wallet_url, "tester", "EUR", None)
-        with pytest.raises(Breach) as breach:
-            CHECKS[name](account)
+    with running_site(BROKEN_WALLETS.get(name, Wallet)) as site, pytest.raises(Breach) as breach:
+        CHECKS[name](account_at(site))
     # A broken wallet that merely crashed would prove nothing about the check.
     assert "status 500" not in str(breach.value)
+
+
+def test_a_refusal_that_the_game_service_could_not_read_is_a_breach():
+    with running_site(RefusesInAnotherShape) as site, pytest.raises(Breach, match="message"):
+        CHECKS["overdraft"](account_at(site))

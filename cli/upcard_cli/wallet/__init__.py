@@ -23,19 +23,24 @@ def check(
 
     Calls are signed with UPCARD_OPERATOR_WALLET_SECRET.
     """
-    from upcard_cli.wallet.account import Account
+    from upcard_cli.wallet.account import Account, Breach
     from upcard_cli.wallet.checks import CHECKS, run
 
-    account = Account(Settings(), url, player, currency, session)
+    account = Account(Settings(), url, player, currency.upper(), session)
     breaches = 0
     for name, breach in run(account):
         typer.echo(f"{'FAILED' if breach else 'ok':8}{name:22}{CHECKS[name].__doc__}")
         if breach:
             typer.echo(f"{'':8}{plain(breach)}")
             breaches += 1
-    if change := account.balance() - account.opening_balance:
-        typer.echo(f"The balance could not be put back: it is off by {change:+,} minor units.")
-    if breaches or change:
+    is_restored = False
+    try:
+        if change := account.balance() - account.opening_balance:
+            typer.echo(f"The balance could not be put back: it is off by {change:+,} minor units.")
+        is_restored = not change
+    except Breach as error:
+        typer.echo(f"The balance may not have been put back: {plain(error)}")
+    if breaches or not is_restored:
         typer.echo(f"The wallet fails {breaches} of {len(CHECKS)} checks.")
         raise typer.Exit(1)
     typer.echo("The wallet passes, and the balance is as it was.")

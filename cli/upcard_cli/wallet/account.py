@@ -10,7 +10,7 @@ import msgspec
 
 from upcard.errors import BadInput
 from upcard.moves import JsonObject
-from upcard_game.wallets.operator import REFUSALS
+from upcard_game.wallets.operator import REFUSALS, Answer
 from upcard_game.wallets.signing import SignedClient, read_secrets
 from upcard_service.settings import Settings
 from upcard_service.transport import Unanswered
@@ -31,11 +31,6 @@ class NoAnswer(Breach):
 class Call:
     kind: str
     body: JsonObject
-
-
-class Answer(msgspec.Struct):
-    status: str
-    balance: int | None = None
 
 
 class Account:

@@ -50,7 +50,7 @@ class _Body(msgspec.Struct, omit_defaults=True):
     round_closed: bool | None = None
 
 
-class _Answer(msgspec.Struct):
+class Answer(msgspec.Struct):
     status: str
     balance: Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)] | None = None
     message: str | None = None
@@ -111,7 +111,7 @@ class OperatorWallet:
             reply = self.client.post(f"/{call}", message_id, msgspec.json.encode(body))
             if reply.status != 200:
                 return f"HTTP {reply.status}"
-            answer = msgspec.json.decode(reply.data, type=_Answer)
+            answer = msgspec.json.decode(reply.data, type=Answer)
         except Unanswered as error:
             return "timed out" if error.hung else "no whole reply"
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
