@@ -1,1 +1,1 @@
-"""The routes for operators and analysts, all under `/v1/admin`, and the back office."""
+"""The routes for an operator's staff and systems, all under `/v1/admin`."""

@@ -83,7 +83,7 @@ def set_exclusion(players: Players, call: Call) -> JsonObject:
     wanted = {"excluded": is_excluded, "until": until if is_excluded else None}
     with players.database.transaction() as connection:
         connection.execute(_SQL["lock_controls"], {"player_id": player_id})
-        current = _exclusion(connection, player_id, now)
+        current = protection.read_exclusion(connection, player_id, now)
         _require_as_expected(call.body["expected"], current, wanted, "exclusion")
         if call.caller.role is not Role.OPERATOR and _eases(current, wanted):
             detail = "Only an operator may readmit a player or shorten an exclusion."
@@ -147,11 +147,6 @@ def _eases(current: JsonObject, wanted: JsonObject) -> bool:
     return current["until"] is None or bool(wanted["until"] < current["until"])
 
 
-def _exclusion(connection: Connection, player_id: str, now: datetime) -> JsonObject:
-    row = connection.execute(_SQL["exclusion"], {"player_id": player_id, "now": now}).fetchone()
-    return {"excluded": row is not None, "until": row and row["until"]}
-
-
 def _standing(connection: Connection, player_id: str, now: datetime) -> JsonObject:
     limits = []
     for row in connection.execute(_SQL["limited_currencies"], {"player_id": player_id}).fetchall():
@@ -162,7 +157,7 @@ def _standing(connection: Connection, player_id: str, now: datetime) -> JsonObje
             for kind, limit in by_kind.items()
             if limit.amount is not None
         ]
-    exclusion = _exclusion(connection, player_id, now)
+    exclusion = protection.read_exclusion(connection, player_id, now)
     return {
         "player_id": player_id,
         "excluded": exclusion["excluded"],

@@ -88,10 +88,6 @@ ORDER BY started_at DESC, id DESC LIMIT %(limit)s + 1
 -- Two members of staff take turns, and the second sees what the first did.
 SELECT pg_advisory_xact_lock(hashtextextended('controls ' || %(player_id)s, 0))
 
--- name: exclusion
-SELECT until FROM game.exclusions
-WHERE player_id = %(player_id)s AND (until IS NULL OR until > %(now)s)
-
 -- name: exclude
 INSERT INTO game.exclusions VALUES (%(player_id)s, %(until)s)
 ON CONFLICT (player_id) DO UPDATE SET until = excluded.until

@@ -60,8 +60,8 @@ class Protection:
 
 
 def _check_exclusion(connection: Connection, round: Round) -> None:
-    asked = {"player_id": round.player_id, "now": round.moved_at}
-    if exclusion := connection.execute(_SQL["exclusion"], asked).fetchone():
+    exclusion = read_exclusion(connection, round.player_id, round.moved_at)
+    if exclusion["excluded"]:
         until = exclusion["until"]
         ending = f"until {_in_words(until)}" if until else "with no end date"
         detail = f"This player is excluded from play {ending}."
@@ -116,6 +116,11 @@ def _eases_at(connection: Connection, round: Round, kind: str, limit: Limit) -> 
 def _in_words(moment: datetime) -> str:
     """To the minute, rounded up, so that it is never too early."""
     return f"{moment + timedelta(seconds=59, microseconds=999_999):%Y-%m-%d %H:%M} UTC"
+
+
+def read_exclusion(connection: Connection, player_id: str, now: datetime) -> JsonObject:
+    row = connection.execute(_SQL["exclusion"], {"player_id": player_id, "now": now}).fetchone()
+    return {"excluded": row is not None, "until": row and row["until"]}
 
 
 def read_limits(
