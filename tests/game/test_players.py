@@ -132,11 +132,16 @@ def test_a_stake_counts_for_a_day_from_its_own_moment(rig):
 def test_an_exclusion_says_when_it_ends_and_stops_the_very_next_start(rig):
     player = rig.player()
     player.play_one()
-    exclusion = {"until": "2099-01-02T03:04:00Z", "reason": "asked"}
-    assert rig.operator.put(f"/v1/admin/players/{player.id}/exclusion", exclusion).ok
-    refused = player.start().json
-    assert refused["ends_at"] == exclusion["until"]
-    assert "until 2099-01-02 03:04 UTC" in refused["detail"]
+    for until, said in {
+        "2099-01-02T03:04:00Z": "2099-01-02 03:04",
+        "2099-01-02T03:04:01Z": "2099-01-02 03:05",
+        "9999-12-31T23:59:59Z": "9999-12-31 23:59",
+    }.items():
+        exclusion = {"until": until, "reason": "asked"}
+        assert rig.operator.put(f"/v1/admin/players/{player.id}/exclusion", exclusion).ok
+        refused = player.start().json
+        assert refused["ends_at"] == until
+        assert f"until {said} UTC" in refused["detail"]
 
 
 def test_too_many_refusals_stop_stakes_before_any_card_is_dealt(rig, monkeypatch):

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import asdict, dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from upcard.bets import major_units
 from upcard.config import Config
@@ -18,6 +18,8 @@ from upcard_service.errors import Code, Refusal
 _SQL = load_queries(__package__)
 DAY = timedelta(hours=24)
 KINDS = ("daily_stake", "daily_loss")
+# Many systems write "for ever" as the last second of this minute, and no time comes after it.
+_LAST_MINUTE = datetime(9999, 12, 31, 23, 59, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,8 @@ def _eases_at(connection: Connection, round: Round, kind: str, limit: Limit) -> 
 
 def _in_words(moment: datetime) -> str:
     """To the minute, rounded up, so that it is never too early."""
-    return f"{moment + timedelta(seconds=59, microseconds=999_999):%Y-%m-%d %H:%M} UTC"
+    rounded = min(moment, _LAST_MINUTE) + timedelta(seconds=59, microseconds=999_999)
+    return f"{rounded:%Y-%m-%d %H:%M} UTC"
 
 
 def read_exclusion(connection: Connection, player_id: str, now: datetime) -> JsonObject:
