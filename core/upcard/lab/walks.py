@@ -20,6 +20,8 @@ _DAMPING = 1e-4
 _FEWEST_TERMS, _MOST_TERMS, _TERMS_AVERAGED = 16, 300, 14
 # Results are taken to the nearest millionth of a stake.
 _UNITS = 10**6
+# On a grid this fine, sharing a result between two points adds next to nothing to the variance.
+_FINE_SPACING = 1 / 16
 
 
 class Walk:
@@ -76,11 +78,22 @@ class Walk:
         own = (math.gcd(*(round(step * _UNITS) for step in self._steps)) or _UNITS) / _UNITS
         points = min(_MOST_POINTS, 2 ** math.ceil(math.log2(width / own)))
         spacing = max(own, width / points)
+        if own < spacing <= _FINE_SPACING:
+            return self._on_a_fine_grid(spacing, points)
         angles = -2j * np.pi * np.fft.fftfreq(points) / spacing
         transform = np.zeros(points, dtype=np.complex128)
         for step, chance in zip(self._steps, self._chances, strict=True):
             transform += chance * np.exp(angles * step)
         return spacing, transform
+
+    def _on_a_fine_grid(self, finest: float, points: int) -> tuple[float, NDArray[np.complex128]]:
+        """A short walk often ends just on a bankroll, so whole and half stakes must be points.
+        Any other result is shared between the two points beside it, which keeps its mean."""
+        per_stake = 2 * math.floor(0.5 / finest)
+        below, share = np.divmod(self._steps * per_stake, 1)
+        places = np.concatenate([below, below + 1]).astype(int) % points
+        chances = np.concatenate([self._chances * (1 - share), self._chances * share])
+        return 1 / per_stake, np.fft.fft(np.bincount(places, chances, points))
 
 
 def _weights(rounds: int, summed: int) -> Floats:

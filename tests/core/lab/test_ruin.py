@@ -44,6 +44,16 @@ def test_the_highest_point_is_that_of_following_every_total(chances, level, roun
     assert Walk(chances).reaches(level, rounds) == pytest.approx(expected, abs=2e-4)
 
 
+@pytest.mark.parametrize(
+    ("level", "rounds", "expected"), [(1, 1, 0), (1, 2, 0.3**2), (2, 3, 0.3**3), (0, 1, 0.3)]
+)
+def test_a_level_that_is_only_touched_is_not_passed_whatever_the_other_results(
+    level, rounds, expected
+):
+    found = Walk({1: 0.3, -100 / 101: 0.2, -1.040001: 0.5}).reaches(level, rounds)
+    assert found == pytest.approx(expected, abs=2e-4)
+
+
 def test_play_without_end_needs_the_gamblers_ruin_bankroll():
     # A walk of single steps gets above n with the chance (p / q) ** (n + 1).
     needed = math.log(0.01) / math.log(0.499 / 0.501) - 1
