@@ -170,9 +170,11 @@ class _TableResolver:
             # The table that it builds on may be one of those that a failed plugin would bring.
             if self._plugins.faults and "game" not in entry:
                 return None
-            problem = unknown_name("table", parent_id, self._defaults | self._entries)
-            hint = f"{path}.extends: {problem}" if "extends" in entry else f"{path}: needs a game"
-            raise BadInput(hint)
+            if "extends" in entry:
+                others = [other for other in self._defaults | self._entries if other != table_id]
+                raise BadInput(f"{path}.extends: {unknown_name('table', parent_id, others)}")
+            problem = unknown_name("table", table_id, self._defaults)
+            raise BadInput(f"{path}: needs a game or extends, or a shipped table's id: {problem}")
         return build_table(table_id, entry, self._game(path, entry, parent), parent)
 
     def _game(self, path: str, entry: JsonObject, parent: Table | None) -> AnyGame:

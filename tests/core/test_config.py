@@ -114,6 +114,8 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
         (FILE.replace('"blackjack"', '"grid21"'), ["strip is a blackjack table"]),
         ('tables.a.extends = "b"\ntables.b.extends = "a"', ["loop"]),
         ('tables.a.game = "blackjack"', ["tables.a.stakes"]),
+        ('tables.stirp.title = "x"', ["needs a game", "mean strip"]),
+        ('tables.a.extends = "a"', ['unknown table "a"; allowed']),
         ('tables."a b".extends = "strip"', ["cannot be a table's id"]),
         ("[table.a]", ["unknown section", "mean tables"]),
         ("currencies.CHIP.decimals = 0", ["must be 2"]),
@@ -129,7 +131,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
         (b"# caf\xe9", ["line 1 is not UTF-8"]),
         (b"#" * 2_000_000, ["limit"]),
     ],
-    ids=range(32),
+    ids=range(34),
 )
 def test_a_fault_is_named_with_its_file_and_key(text, expected):
     with pytest.raises(BadInput) as raised:
