@@ -7,9 +7,10 @@ import typer
 from typer.testing import CliRunner
 
 from upcard.errors import BadInput
-from upcard_cli import explain, risk, rtp
+from upcard_cli import explain, risk, rtp, sim
 
 CHARTS = Path(__file__).parents[1] / "cases" / "charts"
+SHORT_CHART, FILLED_IN = CHARTS / "01-obvious-rows-left-out.csv", "filled in as hit: Hard 5"
 
 
 @pytest.fixture
@@ -52,6 +53,8 @@ def test_a_chart_with_an_unknown_cell_is_refused_by_row_and_column(run, tmp_path
         ("classic --set decks=9", "from 1 to 8"),
         ("classic --strategy luck", "optimal"),
         ("classic --strategy basic --strategy mine.csv", "basic is a name"),
+        ("classic --strategy mine.md", "mine.md: No such file"),
+        ("classic --strategy ~draft.csv", "~draft.csv: No such file"),
         ("classic --stake 0", "stake: must be from 1"),
         ("classic --sweep decks=1,2 --chart mine.csv", "cannot go with --sweep"),
         ("grid21", "takes no stake"),
@@ -74,6 +77,11 @@ def test_a_charts_note_and_its_dearest_mistake_are_printed(run):
     assert shown.index("Soft 18 v 3") < shown.index("Soft 18 v 5")
 
 
+@pytest.mark.parametrize("command", [rtp.rtp, sim.sim])
+def test_a_sweep_says_what_was_filled_into_its_chart(run, command):
+    assert FILLED_IN in run(f"strip --strategy {SHORT_CHART} --sweep decks=6 --rounds 9", command)
+
+
 def test_each_spot_has_its_own_return(run):
     spots = json.loads(run("grand --json"))["spots"]
     assert len(spots) == 9
@@ -91,5 +99,7 @@ def test_a_sheet_is_written_in_each_format(run, tmp_path):
 
 def test_explain_and_risk_print_their_figures(run):
     assert "-0.534676" in run("strip T,6 v T", explain.explain)
-    found = json.loads(run("strip --set decks=8 --bankroll 100 --rounds 5000 --json", risk.risk))
+    line = f"strip --set decks=8 --strategy {SHORT_CHART} --bankroll 100 --rounds 5000 --json"
+    found = json.loads(run(line, risk.risk))
     assert found["ruin"] == pytest.approx(0.28, abs=0.005)
+    assert FILLED_IN in found["note"]

@@ -181,10 +181,11 @@ def _sweep(table: Table, request: Request, workers: int | None) -> RtpSweep:
 
 
 def _variant(table: Table, orders: Sequence[Order], number: int) -> Rtp:
-    started = time.perf_counter()
+    started, order = time.perf_counter(), orders[number]
     with blamed(table.game):
-        result = _exactly(table, orders[number])
-    return replace(result, seconds=round(time.perf_counter() - started, 6))
+        result = _exactly(table, order)
+        notes = inputs.chart_notes(table.with_rules(order.rules), order.strategy)
+    return replace(result, notes=notes, seconds=round(time.perf_counter() - started, 6))
 
 
 def _exactly(table: Table, order: Order) -> Rtp:

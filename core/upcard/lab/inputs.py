@@ -1,5 +1,6 @@
 """Turns the names and paths that an analyst gives into tables and requests."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from upcard.analysis import StrategySpec
 from upcard.bets import parse_bets
 from upcard.config import Config
 from upcard.errors import BadInput
@@ -26,7 +28,7 @@ Sweep: TypeAlias = Mapping[str, Iterable[Json]]
 # By spot, or as `--bets` takes them.
 BetsSource: TypeAlias = Mapping[str, int] | str | None
 
-_LOOKS_LIKE_A_FILE = re.compile(r"[/\\]|\.[a-z]{3,4}$", re.I)
+_LOOKS_LIKE_A_FILE = re.compile(r"[/\\]|\.[a-z]{2,4}$", re.I)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,10 +61,17 @@ def about(table: Table, varied: Table) -> dict[str, Any]:
     }
 
 
+def chart_notes(varied: Table, spec: StrategySpec) -> list[str]:
+    """What was filled in or passed over in an analyst's own chart."""
+    with blamed(varied.game):
+        chart = None if spec.csv is None else varied.game.chart(varied.typed_rules, spec)
+    return [chart.note] if chart and chart.note else []
+
+
 def find_config(config: ConfigSource) -> Config:
     if isinstance(config, Config):
         return config
-    return load_config(Path(config).expanduser() if config else None)
+    return load_config(_path(config) if config else None)
 
 
 def find_table(table_id: str, config: ConfigSource) -> Table:
@@ -126,8 +135,13 @@ def _name_or_csv(given: NameOrFiles) -> Json:
         raise BadInput(f"strategy: {names[0]} is a name, and only files can be given together")
     if names or not each:
         return names[0] if names else None
-    texts = (decode(read_file(Path(str(one)).expanduser()), str(one)) for one in each)
+    texts = (decode(read_file(_path(str(one))), str(one)) for one in each)
     return {"csv": FILE_SEPARATOR.join(texts)}
+
+
+def _path(given: str | Path) -> Path:
+    # `Path.expanduser` raises for a name such as ~draft.csv, which is no user's home.
+    return Path(os.path.expanduser(given))  # noqa: PTH111
 
 
 def whole(number: float | None) -> Any:

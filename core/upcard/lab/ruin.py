@@ -99,8 +99,9 @@ def risk(
     (order,) = read_request(found, request)
     nets, note = _distribution(found, request, order, runner or OnCores(config, workers))
     wins, losses = Walk(nets), Walk({-net: chance for net, chance in nets.items()})
+    varied = found.with_rules(request.rules)
     return Risk(
-        **inputs.about(found, found.with_rules(request.rules)),
+        **inputs.about(found, varied),
         strategy=order.strategy.name,
         bankroll=bankroll,
         rounds=count,
@@ -112,7 +113,7 @@ def risk(
         house_bankroll_for_ever=(
             round(wins.level_passed(HOUSE_RISK, math.inf), 2) if wins.mean < -1e-9 else None
         ),
-        note=note,
+        note=" ".join([note, *inputs.chart_notes(varied, order.strategy)]),
     )
 
 

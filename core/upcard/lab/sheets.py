@@ -27,6 +27,7 @@ from upcard.simulation.report.numbers import (
     number,
     percent,
     percent_interval,
+    short,
     stakes,
 )
 from upcard.simulation.results import Result
@@ -160,7 +161,7 @@ def _sheet(result: Rtp, bets: Sequence[BetReturn], sheet: Sheet) -> Iterator[Blo
 
 def _outcomes(title: str, bet: BetReturn) -> Columns:
     def row(each: Outcome) -> list[str]:
-        net = Number(each.net, "+z,.4f", " on average") if each.is_mean else _net(each.net)
+        net = Number(each.net, "+z,.4f", " on average") if each.is_mean else short(each.net, "+")
         return [each.title, net, percent(each.chance, 6), percent(each.chance * each.net, 6)]
 
     chance = math.fsum(each.chance for each in bet.outcomes)
@@ -170,16 +171,12 @@ def _outcomes(title: str, bet: BetReturn) -> Columns:
     return Columns(title, ["Result", "Net stakes", "Chance", "Chance times net"], rows, EXACT, note)
 
 
-def _net(net: float, suffix: str = "") -> Number:
-    return Number(net, "+,g" if net else "z.0f", suffix)
-
-
 def _net_results(result: Result) -> Columns:
     common = [
         each for each in result.net_results if each.rounds >= _LEAST_SHARE_LISTED * result.rounds
     ]
     counts: list[tuple[str, int]] = [
-        (_net(each.low, f" to {each.high:+g}" * (each.high > each.low)), each.rounds)
+        (short(each.low, "+", f" to {short(each.high, '+')}" * (each.high > each.low)), each.rounds)
         for each in common
     ]
     if rare := result.rounds - sum(each.rounds for each in common):
@@ -246,6 +243,7 @@ def sweep_page(sweep: RtpSweep) -> Page:
         columns[f"{title} RTP"] = [percent(each.get(title)) for each in others]
     rows = [plots.Row(settings(each.variant), each.rtp, None) for each in results]
     rows.append(plots.Row("The table", sweep.table_rtp, None))
+    notes = (note for each in results for note in (each.note, *each.notes))
     return Page(
         kind="sweep",
         title=f"{sweep.title}, by {' and '.join(sweep.sweep)}",
@@ -253,7 +251,7 @@ def sweep_page(sweep: RtpSweep) -> Page:
         summary=f"Differences are from the table's own {percent(sweep.table_rtp)}.",
         subject=results[0],
         swept=list(sweep.sweep),
-        notes=list(dict.fromkeys(each.note for each in results if each.note)),
+        notes=list(dict.fromkeys(filter(None, notes))),
         blocks=[
             pages.side_by_side([each.variant for each in results], columns),
             Plot("Exact RTP", plots.intervals("Exact RTP", rows, plots.as_percent)),

@@ -9,6 +9,7 @@ import pytest
 from tests.core.simulation.coin import TABLES, Coin, simulate
 from upcard.analysis import Chart
 from upcard.simulation.report import render
+from upcard.simulation.report.numbers import stakes
 from upcard.simulation.results import from_json
 
 
@@ -107,6 +108,11 @@ def test_the_worst_round_seen_is_told_from_the_worst_possible():
     page = page_of()
     assert re.search("Largest payout seen.*2 stakes", page)
     assert re.search("Largest payout possible.*4 stakes", page)
+
+
+def test_a_large_amount_is_written_out():
+    found = [stakes(amount) for amount in (1, 13 / 3, 999_999.5, 1_234_567)]
+    assert found == ["1 stake", "4.33333 stakes", "1,000,000 stakes", "1,234,567 stakes"]
 
 
 def test_rounds_that_all_end_alike_give_no_interval():

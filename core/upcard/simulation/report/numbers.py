@@ -28,8 +28,14 @@ def percent(fraction: float | None, decimals: int = 4, sign: str = "") -> Number
     return Number(fraction, f"{sign}z,.{decimals}%")
 
 
-def stakes(multiple: float | None) -> Number:
-    return Number(multiple, ",g", " stake" if multiple == 1 else " stakes")
+def short(value: float, sign: str = "", suffix: str = "") -> Number:
+    """Six digits at most, but a large number is written out whole."""
+    form = ",.0f" if abs(value) >= 10**5 else ",g"
+    return Number(value, f"{sign if value else ''}z{form}", suffix)
+
+
+def stakes(multiple: float) -> Number:
+    return short(multiple, suffix=" stake" if multiple == 1 else " stakes")
 
 
 def rounds_of(count: int) -> Number:

@@ -230,6 +230,8 @@ def comparison_page(comparison: Comparison) -> Page:
     results, first = comparison.results, comparison.results[0]
     parts = {settings(result.variant): result_page(result) for result in results}
     columns = side_by_side([result.variant for result in results], _compared(results))
+    notes = [note for part in parts.values() for note in part.notes]
+    notes += [note for result in results if result.strategy == "csv" for note in result.notes]
     return Page(
         kind="simulation",
         title=f"{comparison.title}, by {' and '.join(comparison.sweep)}",
@@ -237,7 +239,7 @@ def comparison_page(comparison: Comparison) -> Page:
         summary=f"{rounds_of(first.rounds)} of each variant, from seed {first.seed}.",
         subject=first,
         swept=list(comparison.sweep),
-        notes=list(dict.fromkeys(note for part in parts.values() for note in part.notes)),
+        notes=list(dict.fromkeys(notes)),
         blocks=[columns, *_compared_plots(results)],
         parts=parts,
     )

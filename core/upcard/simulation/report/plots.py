@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from upcard.simulation.counting import CountingResult
 from upcard.simulation.report.canvas import WIDTH, Canvas, Scale, around
-from upcard.simulation.report.numbers import rounds_of
+from upcard.simulation.report.numbers import rounds_of, short
 from upcard.simulation.results import Checkpoint, Distribution, Result
 from upcard.simulation.statistics import Bin, Interval
 
@@ -70,18 +70,18 @@ def net_results(result: Result) -> str:
     across = around([_middle(each) for each in bins], _LEFT, _RIGHT)
     canvas = Canvas(_HEIGHT, "The share of rounds with each net result")
     _rule_across(canvas, [(up(tick), _odds(round(-tick))) for tick in up.ticks(8, 1)])
-    ticks = [(across(tick), f"{tick:+,g}" if tick else "0") for tick in across.ticks(20)]
+    ticks = [(across(tick), short(tick, "+")) for tick in across.ticks(20)]
     _label_below(canvas, ticks, "Net result of a round, in opening stakes")
-    labelled: list[tuple[float, float]] = []
+    labelled: list[float] = []
     for each in sorted(bins, key=lambda each: -each.rounds):
         share, net = each.rounds / result.rounds, _middle(each)
         x, y = across(net), up(math.log10(share))
         style = "win" if net > 0 else "loss" if net < 0 else "push"
         canvas.shape("line", f"stem {style}", x1=x, x2=x, y1=_BOTTOM, y2=y)
         canvas.shape("circle", style, _tip(each, result.rounds), cx=x, cy=y, r=4.5)
-        if share >= 0.01 and all(abs(x - other_x) > 40 for other_x, _ in labelled):
+        if share >= 0.01 and all(abs(x - other) > 40 for other in labelled):
             canvas.text("middle strong", x, y - 9, f"{share:.1%}")
-            labelled.append((x, y))
+            labelled.append(x)
     return canvas.markup()
 
 
@@ -177,14 +177,14 @@ def _label_below(canvas: Canvas, ticks: Sequence[tuple[float, str]], title: str)
 def _round_counts(across: Scale) -> list[tuple[float, str]]:
     counts = (step * 10**power for power in range(13) for step in (1, 2, 5))
     shown = (count for count in counts if across.low <= math.log10(count) <= across.high)
-    return [(across(math.log10(count)), _short(count)) for count in shown]
+    return [(across(math.log10(count)), _abbreviated(count)) for count in shown]
 
 
 def _odds(zeros: int) -> str:
-    return as_percent(0.1**zeros) if zeros < 3 else f"1 in {_short(10**zeros)}"
+    return as_percent(0.1**zeros) if zeros < 3 else f"1 in {_abbreviated(10**zeros)}"
 
 
-def _short(count: int) -> str:
+def _abbreviated(count: int) -> str:
     thousands = (len(str(count)) - 1) // 3
     return f"{count // 1000**thousands}{('', 'k', 'M', 'B', 'T')[thousands]}"
 
