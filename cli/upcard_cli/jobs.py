@@ -34,8 +34,9 @@ def list_jobs(
     if as_json:
         display.show_json(page)
     elif rows := [_row(job) for job in page["items"]]:
-        display.show_columns({name: [row[name] for row in rows] for name in rows[0]}, 5)
-        display.show_notes([f"For older jobs, add --cursor {page['next']}"] if page["next"] else [])
+        display.show_columns(rows[0], (row.values() for row in rows), text_columns=5)
+        if page["next"]:
+            typer.echo(f"\nFor older jobs, add --cursor {page['next']}")
     else:
         typer.echo("No jobs.")
 
@@ -66,7 +67,7 @@ def show(
     else:
         typer.echo(_progress(job))
         if job["result"]:
-            display.show_result(job["result"])
+            display.show(failure.result_of(job))
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import typer
@@ -14,7 +14,6 @@ from upcard.lab.runs import OnProgress
 from upcard.moves import JsonObject
 from upcard.simulation.report import Report, to_json
 from upcard.simulation.report.blocks import Columns, Figure, Listing, settings
-from upcard.simulation.results import from_json
 
 _REDRAW_SECONDS = 0.1
 _PIPE_WIDTH = 200
@@ -54,10 +53,6 @@ def show_json(data: JsonObject) -> None:
     typer.echo(json.dumps(data))
 
 
-def show_result(plain: JsonObject) -> None:
-    show(from_json(plain))
-
-
 def show(result: Report, as_json: bool = False) -> None:
     """All of its page but the plots and the chart."""
     if as_json:
@@ -72,11 +67,11 @@ def show(result: Report, as_json: bool = False) -> None:
     for block in page.blocks:
         if isinstance(block, Columns):
             _console().print(f"\n{block.title}", style="bold")
-            cells = zip(*block.rows, strict=True)
-            show_columns(dict(zip(block.header, cells, strict=True)), block.text_columns)
+            show_columns(block.header, block.rows, block.text_columns)
         if isinstance(block, Columns | Chart) and block.note:
             notes.append(block.note)
-    show_notes(notes)
+    for note in notes:
+        _console().print(f"\n{note}")
 
 
 def _show_figures(*groups: Sequence[Figure]) -> None:
@@ -92,18 +87,13 @@ def _show_figures(*groups: Sequence[Figure]) -> None:
         _console().print(grid)
 
 
-def show_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        _console().print(f"\n{note}")
-
-
-def show_columns(columns: Mapping[str, Sequence[str]], text_columns: int) -> None:
+def show_columns(header: Iterable[str], rows: Iterable[Iterable[str]], text_columns: int) -> None:
     """The first `text_columns` are set to the left, and the rest, being numbers, to the right."""
     table = Table(box=None, pad_edge=False)
-    for place, heading in enumerate(columns):
+    for place, heading in enumerate(header):
         justify_left = place < text_columns
         table.add_column(heading, justify="left" if justify_left else "right", overflow="fold")
-    for row in zip(*columns.values(), strict=True):
+    for row in rows:
         table.add_row(*row)
     _console().print(table)
 
