@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import msgspec
 
@@ -127,8 +128,8 @@ def _simulate_briefly(table: Table, spec: StrategySpec, bets: Bets) -> Tally:
     order = replace(order, stake=sum(bets.values()), bets=dict(bets))
     chunking = Chunking(order.rounds, plan(table.game, order).chunk_rounds)
     tally, stop_at = Tally(), time.monotonic() + _BUDGET_SECONDS
-    for chunk in range(min(len(chunking), _MOST_CHUNKS)):
-        tally.add(play_chunk(table.game, order, chunk, chunking.rounds_in(chunk)))
+    for chunk, rounds in enumerate(islice(chunking, _MOST_CHUNKS)):
+        tally.add(play_chunk(table.game, order, chunk, rounds))
         if time.monotonic() > stop_at:
             break
     return tally
