@@ -10,10 +10,19 @@ from playwright.sync_api import expect
 
 from tests.support.http import Client
 
+# Unless a test sets their time, presses are too far apart to be taken for a double click.
+UNHURRIED = """{
+  let ms = 0;
+  const get = () => window.pressMs ?? (ms += 1000);
+  Object.defineProperty(Event.prototype, "timeStamp", { get });
+}"""
+
 
 class Office:
     def __init__(self, page):
         self.page = page
+        page.add_init_script(UNHURRIED)
+        page.evaluate(UNHURRIED)
 
     def offer_key(self, key):
         self.page.get_by_label("Operator or analyst key").fill(key)
@@ -51,6 +60,14 @@ class Office:
 
     def press(self, name, within=None):
         (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def double_click(self, name, until):
+        """At its worst: the second click comes once `until` is shown, and misses any dialog."""
+        self.page.evaluate("window.pressMs = new Event('').timeStamp")
+        self.press(name)
+        expect(until).to_be_visible()
+        self.page.mouse.click(1, 1)
+        self.page.evaluate("delete window.pressMs")
 
     def fill(self, within, **by_label):
         for label, text in by_label.items():

@@ -38,11 +38,18 @@ def cancel(office):
     office.press("Cancel", office.page.get_by_role("dialog"))
 
 
-@pytest.mark.parametrize("fault", ["lose request", "lose reply", 502])
-def test_unanswered_cash_stays_on_the_page_and_is_moved_once(rig, proxy, enter, fault):
-    player = rig.player(300_000, player_id="ann")
-    office = enter("players?id=ann", failures=LOST)
-    proxy.faults[CASH] = [fault]
+def test_unanswered_cash_stays_on_the_page_and_is_moved_once(rig, proxy, enter):
+    office = enter("tables", failures=LOST)
+    for name, fault in (("ann", "lose request"), ("bob", "lose reply"), ("cy", 502)):
+        player = rig.player(300_000, player_id=name)
+        office.visit(f"players?id={name}")
+        office.expect_section(name)
+        proxy.faults[CASH] = [fault]
+        withdraw_through_a_fault(office)
+        assert player.balance == 200_000, fault
+
+
+def withdraw_through_a_fault(office):
     dialog = office.ask("Withdraw", "Withdraw", Amount="1,000")
     expect(dialog.get_by_role("alert")).to_contain_text("The money may have moved")
     cancel(office)
@@ -58,7 +65,15 @@ def test_unanswered_cash_stays_on_the_page_and_is_moved_once(rig, proxy, enter, 
     expect(balance).to_contain_text("CHIP2,000.00")
     expect(balance).not_to_contain_text("no known outcome")
     expect(office.rows("Statement").first).to_contain_text(reference)
-    assert player.balance == 200_000
+
+
+def test_a_second_click_does_not_close_a_key_that_is_shown_once(enter):
+    office = enter("keys")
+    office.double_click("New key", until=office.page.get_by_role("dialog"))
+    office.fill(office.page, Reason="r", **{"Whose it is": "Ann"})
+    key = office.page.get_by_label("Copy it now")
+    office.double_click("Make the key", until=key)
+    assert key.is_visible()
 
 
 def test_a_colleague_sees_cash_that_the_wallet_left_unanswered_and_settles_it(rig, enter):

@@ -1,6 +1,7 @@
 /** Opens the back office with a key, and chooses the section from the address: `#/NAME?QUERY`. */
 import { closeDialogs } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
+import { guardPresses } from "/web/kit/presses.js";
 import { hasKey, keyEvents, useKey } from "./api.js";
 import { catalog, loadCatalog } from "./catalog.js";
 import { buildFrame } from "./frame.js";
@@ -66,6 +67,7 @@ function route() {
   opened.show(section?.name, el("div", { class: "stack" }, ...parts));
 }
 
+guardPresses();
 addEventListener("hashchange", route);
 keyEvents.addEventListener("refused", () => {
   if (opened) lock("The platform no longer accepts that key. It may have been rotated or revoked.");

@@ -4,6 +4,7 @@
 import { button, setEnabled } from "/web/kit/button.js";
 import { field, openDialog } from "/web/kit/dialog.js";
 import { el } from "/web/kit/dom.js";
+import { ignoreSecondPress } from "/web/kit/presses.js";
 import { loadStored, store } from "/web/kit/storage.js";
 import { download, invalid } from "../api.js";
 import { catalog } from "../catalog.js";
@@ -65,7 +66,7 @@ export function actionButton(label, act, fault, kind = "small") {
 }
 
 /**
- * A second press does nothing while the first is being answered.
+ * A second press does nothing while the first is being answered, nor to what a quick answer draws.
  * @param {() => unknown} act
  * @param {HTMLElement} control
  * @param {HTMLElement} fault
@@ -73,6 +74,7 @@ export function actionButton(label, act, fault, kind = "small") {
 async function attempt(act, control, fault) {
   if (control.ariaDisabled === "true") return;
   setEnabled(control, false);
+  ignoreSecondPress();
   fault.replaceChildren();
   try {
     await act();
