@@ -101,10 +101,9 @@ def test_every_section_opens_for_an_operator_and_passes_axe(enter, platform, ope
     assert axe(office.page) == []
 
 
-@pytest.mark.parametrize(("text", "exported"), [("=1+1", "'=1+1"), ("<i>&#%?", "<i>&#%?")])
-def test_a_player_id_stays_text_in_the_page_and_the_csv(enter, platform, operator, text, exported):
-    suffix = secrets.token_hex(3)
-    player = platform.player(player_id=text + suffix)
+def test_a_player_id_stays_text_in_the_page_and_the_csv(enter, platform, operator):
+    text = "=1+1<i>&#%?"
+    player = platform.player(player_id=text + secrets.token_hex(3))
     round = recorded(operator, player.play_one())
     office = enter()
     office.find(player.id)
@@ -120,7 +119,11 @@ def test_a_player_id_stays_text_in_the_page_and_the_csv(enter, platform, operato
     expect(office.rows("Rounds").get_by_role("link").last).to_have_text(player.id)
     expect(office.page.locator("i")).to_have_count(0)
     (row,) = csv_rows(office.save("Export CSV"))
-    assert (row["id"], row["player_id"]) == (round["id"], exported + suffix)
+    assert (row["id"], row["player_id"]) == (round["id"], f"'{player.id}")
+    harmless = platform.player(player_id=player.id.removeprefix("=1+1"))
+    recorded(operator, harmless.play_one())
+    office.page.get_by_label("Player id").fill(harmless.id)
+    assert [row["player_id"] for row in csv_rows(office.save("Export CSV"))] == [harmless.id]
 
 
 def test_a_round_is_found_by_its_id_and_replayed_on_its_own_table(enter, platform, axe):
@@ -206,7 +209,7 @@ def test_an_amount_is_read_exactly_or_refused_with_the_cause(enter):
         assert wanted in str(got) if isinstance(wanted, str) else got == wanted, case
 
 
-def test_a_deposit_whose_answer_is_lost_is_made_once_when_sent_again(enter, platform):
+def test_a_deposit_whose_answer_is_lost_is_made_once_though_two_tabs_send_it(enter, platform):
     player = platform.player(balance=100)
     office = enter(f"players?id={player.id}", failures=("ERR_FAILED",))
 
@@ -217,8 +220,12 @@ def test_a_deposit_whose_answer_is_lost_is_made_once_when_sent_again(enter, plat
     office.page.route("**/v1/admin/transactions", lose_the_answer, times=1)
     dialog = office.ask("Deposit", "Deposit", Amount="5")
     expect(dialog.get_by_role("alert")).to_contain_text("The money may have moved")
+    second = Office(office.page.context.new_page())
+    second.page.goto(office.page.url)
+    second.sign_in(platform.keys["operator"]).press("Send again")
+    expect(second.page.locator("#outcome")).to_contain_text("Deposited 5.00 CHIP, once")
     office.press("Deposit", dialog)
-    expect(dialog).to_have_count(0)
+    expect(office.page.locator("#outcome")).to_contain_text("Deposited 5.00 CHIP, once")
     assert player.balance == 600
 
 
@@ -308,18 +315,20 @@ def test_an_unsettled_round_is_listed_and_voiding_it_returns_the_stake(enter, pl
     assert (player.read(round)["status"], player.balance) == ("void", 100_000)
 
 
-@pytest.mark.parametrize(("name", "path"), [("Club", "tables/club"), ("all play", "play")])
-def test_a_table_or_all_play_is_closed_and_opened(enter, platform, operator, name, path):
+def test_a_table_or_all_play_is_closed_and_opened(enter, platform, operator):
     player, office = platform.player(), enter("tables")
-    try:
-        office.control(f"Close {name}", f"Close {name}")
-        expect(office.rows("Tables").filter(has_text="Club")).to_contain_text("Closed")
-        assert player.start("club").refusal == (409, "table_closed")
-        expect(office.page.get_by_role("button", name=f"Open {name}")).to_be_focused()
-        office.control(f"Open {name}", f"Open {name}")
-        assert player.play_one("club")["status"] == "settled"
-    finally:
-        assert operator.post(f"/v1/admin/{path}/open", {"reason": "The test is over"}).ok
+    club = office.rows("Tables").filter(has_text="Club")
+    for name, path in (("Club", "tables/club"), ("all play", "play")):
+        try:
+            office.control(f"Close {name}", f"Close {name}")
+            expect(club).to_contain_text("Closed")
+            assert player.start("club").refusal == (409, "table_closed")
+            expect(office.page.get_by_role("button", name=f"Open {name}")).to_be_focused()
+            office.control(f"Open {name}", f"Open {name}")
+            expect(club).not_to_contain_text("Closed")
+            assert player.play_one("club")["status"] == "settled"
+        finally:
+            assert operator.post(f"/v1/admin/{path}/open", {"reason": "The test is over"}).ok
 
 
 def test_reconciliation_names_an_altered_balance(enter, platform):

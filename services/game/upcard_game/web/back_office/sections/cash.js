@@ -107,7 +107,7 @@ function cashier(player, signal, onMove) {
   /** @param {CashRequest} request */
   function notice(request) {
     const again = () =>
-      move({ reason: "Sent again", ...request })
+      move({ reason: "Sent again", ...request }, true)
         .then(announce)
         .finally(then);
     const what = `A ${request.kind} of ${amount(request.amount, request.currency)}`;
@@ -117,10 +117,12 @@ function cashier(player, signal, onMove) {
     );
   }
 
-  /** @param {CashRequest & {by?: string}} request */
-  async function move(request) {
+  /**
+   * @param {CashRequest & {by?: string}} request
+   * @param {boolean} isRepeat
+   */
+  async function move(request, isRepeat) {
     const { id, kind, currency } = request;
-    const isRepeat = unresolved().some((each) => each.id === id);
     const keep = (/** @type {CashRequest[]} */ ...it) =>
       store("unresolved-cash", [...kept().filter((each) => each.id !== id), ...it]);
     const resolve = () => [keep(), (onServer = onServer.filter((each) => each.id !== id))];
@@ -133,10 +135,7 @@ function cashier(player, signal, onMove) {
         ? `${done}, once, under ${id}.`
         : `${done}. The balance is ${amount(balance, currency)}.`;
     } catch (error) {
-      const { code, retryable } = asProblem(error);
-      // Only the wallet's own refusal says anything of an earlier try.
-      const isUnknown = retryable || isRepeat || code === "internal_error";
-      if (WALLETS_REFUSALS.includes(code) || !isUnknown) resolve();
+      if (!leavesUnknown(error, isRepeat)) resolve();
       throw error;
     }
   }
@@ -145,21 +144,21 @@ function cashier(player, signal, onMove) {
   function ask(kind) {
     const { verb, effect } = WORDS[kind];
     const typed = amountFields(player, ledgerChoices());
+    /** @type {CashRequest[]} This dialog's own, which another tab may resolve while it is open. */
+    let unanswered = [];
     /** @param {object} why */
     function act(why) {
       const money = typed.read();
       if (money.amount === 0) throw invalid("The amount must be more than nothing.");
-      const earlier = unresolved().find(
+      const earlier = [...unanswered, ...unresolved()].find(
         (each) => each.kind === kind && each.currency === money.currency,
       );
       if (earlier && earlier.amount !== money.amount)
         throw invalid(`An earlier ${kind} has no known outcome. Close this, and send that again.`);
-      return move({
-        id: earlier?.id ?? newReference(),
-        kind,
-        player_id: player.id,
-        ...money,
-        ...why,
+      const request = { id: earlier?.id ?? newReference(), kind, player_id: player.id, ...money };
+      return move({ ...request, ...why }, Boolean(earlier)).catch((error) => {
+        unanswered = leavesUnknown(error, Boolean(earlier)) ? [request] : [];
+        throw error;
       });
     }
     const words = { title: verb, verb, effect: `${effect} ${player.id}.`, unsure: UNSURE };
@@ -170,6 +169,16 @@ function cashier(player, signal, onMove) {
     button({ label: WORDS[kind].verb, kind: "small", onPress: () => ask(kind) }),
   );
   return { buttons, element: el("div", { class: "stack" }, listed.element, fault) };
+}
+
+/**
+ * Only the wallet's own refusal says anything of an earlier try.
+ * @param {unknown} error
+ * @param {boolean} isRepeat
+ */
+function leavesUnknown(error, isRepeat) {
+  const { code, retryable } = asProblem(error);
+  return !WALLETS_REFUSALS.includes(code) && (retryable || isRepeat || code === "internal_error");
 }
 
 /** @returns {CashRequest[]} */
