@@ -82,12 +82,16 @@ def test_a_player_signs_in_plays_reloads_is_checked_and_is_told_of_signing_out(p
     frame.get_by_role("link", name="Play Classic").click()
     tools = frame.get_by_role("navigation").get_by_role("button")
     expect(tools).to_have_text(["Rules", "History", "Options", "Quit"])
+    page.get_by_role("button", name="Sign out").focus()
+    frame.evaluate("passTenSeconds()")
+    assert page.evaluate("document.activeElement.id") == "sign-out", "the site keeps its keyboard"
     button("Deal").click()
     over = frame.locator("#detail", has_text="Last round")
     frame.locator(".bj-moves.ready").or_(over).wait_for()
     if not over.count():
         button("HOLD").click()
     expect(over).to_be_visible()
+    expect(button("Deal")).to_be_focused()
     (ended,) = [it for it in page.evaluate("heard") if it["type"] == "round_ended"]
     heard = [it["type"] for it in page.evaluate("heard")]
     assert [it for it in heard if it != "balance"] == ["ready", "round_started", "round_ended"]

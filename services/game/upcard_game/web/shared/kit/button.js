@@ -34,6 +34,8 @@ export function setEnabled(control, enabled) {
  * @param {HTMLElement | null | undefined} control
  */
 export function offerFocus(control) {
+  // A frame would take it from the site round it, and the next space typed there would deal.
+  if (parent !== window && !document.hasFocus()) return;
   const focused = document.activeElement;
   const isLost = !focused || focused === document.body || focused.getClientRects().length === 0;
   if (isLost) control?.focus({ preventScroll: true });
