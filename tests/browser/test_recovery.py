@@ -174,6 +174,14 @@ def test_a_deal_pressed_in_a_cut_is_not_staked_later_and_one_that_was_is_shown(s
     seat.expect_balance(1015)
 
 
+def test_a_limit_on_requests_is_not_told_as_the_profiles_pace(sit):
+    seat = sit(failures=[429])
+    refusal = {"status": 429, "json": {"code": "rate_limited"}, "headers": {"Retry-After": "9999"}}
+    seat.page.route("**/v1/rounds", lambda route: route.fulfill(**refusal))
+    seat.press("Deal")
+    expect(seat.page.locator(".hint")).to_have_text("Wait a moment.")
+
+
 def test_a_reload_in_the_dealers_turn_still_tells_the_result_once(sit):
     seat = sit()
     seat.deal("TS 9H QD 8C")

@@ -245,7 +245,10 @@ class Play {
       const title = this.visit.tables.find(({ id }) => id === elsewhere)?.title ?? elsewhere;
       return `First finish your round at ${title}.`;
     }
-    return this.#paceWait ? `Rounds start at least ${profile.min_round_seconds} s apart.` : "";
+    if (!this.#paceWait) return "";
+    // The server limits other rates too.
+    const seconds = profile.min_round_seconds;
+    return seconds ? `Rounds start at least ${seconds} s apart.` : "Wait a moment.";
   }
 
   /** @param {number} ms */
