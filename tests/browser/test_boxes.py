@@ -87,6 +87,27 @@ def play(seat, key, by_touch):
         seat.page.keyboard.press(key)
 
 
+def test_bets_in_a_real_currency_fit_their_spots_and_panels(sit):
+    def in_euros(route):
+        text = route.fetch().text().replace('"CHIP"', '"EUR"')
+        route.fulfill(body=text, content_type="application/json")
+
+    seat = sit("grand")
+    seat.settle()
+    for path in ("me", "tables"):
+        seat.page.route(f"**/v1/{path}", in_euros)
+    seat.page.reload()
+    seat.press("Chip of 25")
+    for name in SPOTS[:6]:
+        spot(seat, name).click()
+    expect(seat.page.locator(".stake > span")).to_have_text("Stake, EUR150")
+    expect(spot(seat, "box1_pairs").locator(".spot-amount")).to_have_text("25")
+    check_every_size(seat)
+    seat.decks.append("TS TD 6H 9H 8C 7C")
+    seat.press("Deal")
+    expect(seat.page.locator("[data-side-bet=box1_pairs]")).to_have_text("Pairs −25")  # noqa: RUF001
+
+
 def test_a_split_hand_of_six_cards_shows_every_rank(sit, platform):
     player = platform.player()
     deck = "2S 9H 2D 6C 2H 9S 2C 8S AS 3H AD 3S 2S 4D"

@@ -147,7 +147,7 @@ def face_up(page):
     return page.locator(".g21-cell [data-card]")
 
 
-def test_no_second_press_throws_a_grid_away(sit):
+def test_no_second_press_throws_a_grid_away_and_a_void_clears_it(sit, platform):
     seat = sit("grid21-prize")
     seat.double_tap("Deal")
     assert (seat.rounds[0]["step"], seat.dialog.count()) == (1, 0)
@@ -162,6 +162,15 @@ def test_no_second_press_throws_a_grid_away(sit):
     seat.page.keyboard.press("Enter")
     assert (picked(seat), seat.rounds[0]["step"]) == ([0], 3)
     seat.press("Clear")
+    assert picked(seat) == []
+
+    click(seat, 0)
+    seat.press("Next")
+    void = f"/v1/admin/rounds/{seat.rounds[0]['id']}/void"
+    assert platform.client("game", "operator").post(void, {"reason": "A test"}).ok
+    seat.poll()
+    expect(seat.message).to_have_text("Round cancelled")
+    expect(seat.dialog).to_have_count(0)
     assert picked(seat) == []
 
 

@@ -48,6 +48,27 @@ def test_options_persist_and_a_symbol_of_markup_shows_as_text(sit):
     assert seat.rounds[0]["fairness"]["client_seed"] == "lucky"
 
 
+def test_the_chips_make_up_any_minimum_in_any_currency(open_page, platform):
+    cases = [
+        # Decimals, the minimums and the maximum; then the chips.
+        ([2, [100], 50_000], ["1", "5", "25", "100", "500"]),
+        ([2, [3000], 4000], ["5", "25"]),
+        ([2, [2500, 250], 2500], ["0.25", "1", "5", "25"]),
+        ([2, [10], 100], ["0.05", "0.25", "1"]),
+        ([0, [0], 5], ["1", "5"]),
+        ([8, [10_000], 500_000], ["0.0001", "0.0005", "0.0025"]),
+    ]
+    chips = """async ([decimals, minimums, maximum]) => {
+      const { chipsFor } = await import("/web/kit/chips.js");
+      const { createMoney } = await import("/web/kit/money.js");
+      const money = createMoney({ currencies: { X: { decimals } } }, "X");
+      return chipsFor(minimums, maximum, money).map(({ value }) => money.brief(value));
+    }"""
+    page = open_page(platform.url)
+    for table, wanted in cases:
+        assert page.evaluate(chips, table) == wanted
+
+
 def test_a_round_is_played_by_keyboard_alone_and_announced(sit):
     seat = sit()
     keyboard = seat.page.keyboard

@@ -42,7 +42,7 @@ export class Panel {
     for (const { spot, stake } of sideBets) {
       const side = readSideSpot(spot);
       if (side.box !== box) continue;
-      const parts = [el("span", {}, side.label), " ", el("b", {}, money(stake))];
+      const parts = [el("span", {}, side.label), " ", el("b", {}, money.brief(stake))];
       const row = el("div", { class: "bj-side-bet", "data-side-bet": spot }, ...parts);
       this.#rows.set(spot, this.element.appendChild(row));
     }
@@ -58,7 +58,7 @@ export class Panel {
     const row = this.#rows.get(spot);
     if (!row) return;
     const line = made ? el("i", {}, ` ${LINES[made][0]}`) : "";
-    const net = el("b", {}, this.#money.signed(payout - stake));
+    const net = el("b", {}, this.#money.brief.signed(payout - stake));
     row.replaceChildren(el("span", {}, readSideSpot(spot).label, line), " ", net);
     row.dataset.tone = toneOf(payout - stake);
   }

@@ -62,7 +62,7 @@ export class HandView {
    */
   setStake(stake, money) {
     this.chips.replaceChildren(chipStack(stake, money));
-    this.#amount.textContent = stake > 0 ? money(stake) : "";
+    this.#amount.textContent = stake > 0 ? money.brief(stake) : "";
   }
 
   /**
@@ -70,7 +70,7 @@ export class HandView {
    * @param {Money} money
    */
   setResult(net, money) {
-    this.#result.textContent = net === 0 ? "Push" : money.signed(net);
+    this.#result.textContent = net === 0 ? "Push" : money.brief.signed(net);
     this.#result.dataset.tone = toneOf(net);
   }
 

@@ -24,7 +24,8 @@ export class Receipt {
 
   /** @param {Round<View>} round */
   show({ view, rake }) {
-    const { money, replaying } = this.#host;
+    const { replaying } = this.#host;
+    const money = this.#host.money.brief;
     const headings = ["Bet", "Result", "Stake", "Paid", ...(rake > 0 ? ["Rake"] : [])];
     const rows = rowsOf(view).map((row) => {
       const paid = row.payout ?? 0;

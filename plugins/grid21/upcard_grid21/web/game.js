@@ -86,7 +86,9 @@ export class Game {
     const rules = this.#host.rules();
     const [gridMs, best] = [1000 * rules.first_level_seconds, this.#host.bestScore()];
     this.#view = null;
+    this.#question?.close();
     this.#board.lay(null);
+    this.#board.select((this.#picked = []));
     this.#clock.set(gridMs, gridMs, false);
     this.#scoreboard.show({
       level: 1,
@@ -250,7 +252,7 @@ export class Game {
   /** @param {number} pays */
   #prize(pays) {
     const { rules, money, stake } = this.#host;
-    return rules().prizes.length === 0 ? null : pays ? money(pays * stake()) : "—";
+    return rules().prizes.length === 0 ? null : pays ? money.brief(pays * stake()) : "—";
   }
 
   #draw() {

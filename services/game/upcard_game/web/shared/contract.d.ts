@@ -144,6 +144,8 @@ export interface Refusal {
 export interface Money {
   (minorUnits: number): string;
   signed(minorUnits: number): string;
+  /** With no currency or needless decimals, for the felt, where room is short. */
+  brief: { (minorUnits: number): string; signed(minorUnits: number): string };
   currency: string;
   /** Minor units in one major unit. */
   unit: number;

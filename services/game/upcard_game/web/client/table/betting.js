@@ -4,6 +4,7 @@
 import { button, offerFocus, setEnabled } from "/web/kit/button.js";
 import { chipsFor } from "/web/kit/chips.js";
 import { el } from "/web/kit/dom.js";
+import { PLAY_CURRENCY } from "/web/kit/money.js";
 import { totalOf } from "/web/table/spots.js";
 
 /**
@@ -48,8 +49,8 @@ export class Betting {
     const hasSpots = spots.all.length > 0;
     const isFree = limits.max === 0;
     const isFixed = limits.min === limits.max && !hasSpots;
-    const min = Math.min(limits.min, ...spots.all.map((spot) => spot.limits.min));
-    const chips = isFixed ? [] : chipsFor({ min, max: limits.max }, money);
+    const minimums = [limits.min, ...spots.all.map((spot) => spot.limits.min)];
+    const chips = isFixed ? [] : chipsFor(minimums, limits.max, money);
     this.#chips = chips.map((chip, place) => this.#chip(chip, place));
     this.#chosenChip = chips[0]?.value ?? 0;
     const kind = "primary large";
@@ -60,7 +61,7 @@ export class Betting {
     const amount = el(
       "span",
       { "aria-live": "polite", "aria-atomic": "true" },
-      el("small", {}, "Stake"),
+      el("small", {}, money.currency === PLAY_CURRENCY ? "Stake" : `Stake, ${money.currency}`),
       this.#figure,
     );
     const tools = hasSpots ? [this.#undo, this.#clear, this.#rebet] : isFixed ? [] : [this.#clear];
@@ -123,6 +124,7 @@ export class Betting {
     const { money, spots, firstSpot } = this.#setup;
     const label = (value / money.unit).toLocaleString("en", {
       notation: value >= 1000 * money.unit ? "compact" : "standard",
+      maximumSignificantDigits: 3,
     });
     const onPress = () => {
       this.#chosenChip = value;
@@ -131,6 +133,7 @@ export class Betting {
     };
     const control = button({ label, key: String(place + 1), kind: "chip", onPress });
     control.dataset.colour = String(colour);
+    control.style.setProperty("--characters", String(label.length));
     control.setAttribute("aria-label", `${spots.all.length > 0 ? "Chip of" : "Add"} ${label}`);
     return { value, control };
   }
@@ -162,7 +165,7 @@ export class Betting {
     const { limits, money, onReset, spots } = this.#setup;
     const obstacle = this.#obstacle || this.#shortfall() || this.#excess(this.bets);
     const hint = this.#refusal || obstacle;
-    this.#figure.textContent = money(this.stake);
+    this.#figure.textContent = money.brief(this.stake);
     if (this.#hint.textContent !== hint) this.#hint.textContent = hint;
     for (const { value, control } of this.#chips) {
       if (spots.all.length > 0)

@@ -1,30 +1,33 @@
-/** @import { Limits, Money } from "../contract.js" */
+/** @import { Money } from "../contract.js" */
 import { el } from "./dom.js";
 
-// In hundredths of a major unit. A chip's colour goes by its place here.
-const LADDER = [
-  1, 5, 25, 100, 500, 2500, 10_000, 50_000, 250_000, 1_000_000, 5_000_000, 25_000_000,
-];
+// A currency has at most eight decimals.
+const PARTS_OF_A_UNIT = 1e8;
+// 1, 5, 25, 100, 500 and so on, in those parts. A chip's colour goes by its place here.
+const LADDER = [1, 1e2, 1e4, 1e6, 1e8, 1e10, 1e12].flatMap((one) => [one, 5 * one, 25 * one]);
 const COLOURS = 6;
 const CHIPS_ON_OFFER = 5;
 const TALLEST_STACK = 6;
 
 /** @param {Money} money */
 function denominations(money) {
-  return LADDER.map((hundredths, place) => ({
-    value: (hundredths * money.unit) / 100,
-    colour: (place + 3) % COLOURS,
+  return LADDER.map((parts, place) => ({
+    value: parts / (PARTS_OF_A_UNIT / money.unit),
+    colour: place % COLOURS,
   })).filter(({ value }) => Number.isInteger(value));
 }
 
 /**
- * The chips from which a stake between these limits is built.
- * @param {Limits} limits
+ * The chips from which bets are built. The smallest makes up every minimum exactly.
+ * @param {number[]} minimums
+ * @param {number} maximum
  * @param {Money} money
  */
-export function chipsFor(limits, money) {
-  const all = denominations(money).filter(({ value }) => value <= limits.max);
-  const smallest = all.findLastIndex(({ value }) => value <= (limits.min || money.unit));
+export function chipsFor(minimums, maximum, money) {
+  const all = denominations(money).filter(({ value }) => value <= maximum);
+  const smallest = all.findLastIndex(({ value }) =>
+    minimums.every((minimum) => (minimum || money.unit) % value === 0),
+  );
   return all.slice(Math.max(smallest, 0)).slice(0, CHIPS_ON_OFFER);
 }
 

@@ -55,14 +55,14 @@ export class Spots {
         el("span", { class: "spot-title" }, title),
         " ",
         chipStack(bet, money),
-        el("span", { class: "spot-amount" }, bet > 0 && money(bet)),
+        el("span", { class: "spot-amount" }, bet > 0 && money.brief(bet)),
         " ",
         net === null
           ? ""
           : el(
               "span",
               { class: "spot-result", "data-tone": tone },
-              net ? money.signed(net) : "Push",
+              net ? money.brief.signed(net) : "Push",
             ),
       );
     }
