@@ -98,6 +98,11 @@ class Seat:
         self.page.route("**/v1/tables", list_changed)
         self.page.reload()
 
+    def go_to(self, table):
+        """Far quicker than a new seat."""
+        leave = "(stage, id) => { stage.remove(); location.hash = `#/tables/${id}`; }"
+        self.page.locator(".stage").evaluate(leave, table)
+
     def stake_ten(self):
         self.press("Clear")
         self.button("Add 5", exact=True).dblclick()

@@ -15,23 +15,15 @@ def start(seat, decks, **settings):
     seat.press("Start at a stake of 10")
 
 
-def test_autoplay_steps_the_stake_and_stops_at_its_loss_limit(sit):
+def test_autoplay_steps_the_stake_stops_short_of_its_loss_limit_and_restores_it(sit):
     seat = sit()
     decks = [LOSS, WIN_AFTER_A_DRAW, LOSS, LOSS, LOSS]
     start(seat, decks, stop_once_lost="30", after_a_loss="double", after_a_win="reset")
     expect(seat.message).to_have_text("Autoplay reached its loss limit")
     expect(seat.detail).to_have_text("4 rounds · Net −20 · A stake of 40 could pass it")  # noqa: RUF001
     assert [round["staked"] for round in reversed(seat.rounds)] == [1000, 2000, 1000, 2000]
-    seat.expect_balance(980)
-
-
-def test_autoplay_places_no_stake_that_could_pass_the_limit_and_restores_the_players(sit):
-    seat = sit()
-    start(seat, [LOSS] * 4, stop_once_lost="100", after_a_loss="double")
-    expect(seat.message).to_have_text("Autoplay reached its loss limit")
-    expect(seat.detail).to_contain_text("A stake of 80 could pass it")
     expect(seat.page.locator("#stake")).to_have_text("10")
-    seat.expect_balance(930)
+    seat.expect_balance(980)
 
 
 def test_autoplay_stops_at_its_win_limit_or_after_its_rounds(sit):
@@ -107,24 +99,25 @@ def test_a_deal_that_was_cut_off_is_not_staked_when_the_connection_is_back(sit, 
     seat.expect_balance(1000)
 
 
-@pytest.mark.parametrize("switch", ["autoplay", "stake_steps"])
-def test_a_profile_takes_away_autoplay_or_its_stake_steps(sit, switch):
-    def restrict(route):
-        me = route.fetch().json()
-        route.fulfill(json=me | {"profile": me["profile"] | {switch: False}})
+def test_a_profile_takes_away_autoplay_or_its_stake_steps(sit):
+    def forbid(switch):
+        def restrict(route):
+            me = route.fetch().json()
+            route.fulfill(json=me | {"profile": me["profile"] | {switch: False}})
+
+        seat.page.route("**/v1/me", restrict)
+        seat.page.reload()
+        expect(seat.button("Deal")).to_be_enabled()
 
     seat = sit()
     start(seat, [LOSS], rounds="1", after_a_loss="double")
     expect(seat.message).to_have_text("Autoplay finished")
-    seat.page.route("**/v1/me", restrict)
-    seat.page.reload()
-    expect(seat.button("Deal")).to_be_enabled()
-    if switch == "autoplay":
-        expect(seat.button("Autoplay")).to_have_count(0)
-        return
+    forbid("stake_steps")
     seat.press("Autoplay")
     expect(seat.dialog.get_by_label("After a")).to_have_count(0)
     seat.page.keyboard.press("Escape")
     start(seat, [LOSS, LOSS], rounds="2")
     expect(seat.detail).to_contain_text("2 rounds")
     assert [round["staked"] for round in seat.rounds] == [1000] * 3
+    forbid("autoplay")
+    expect(seat.button("Autoplay")).to_have_count(0)

@@ -154,9 +154,9 @@ def test_a_soft_total_is_marked_and_a_split_that_breaks_even_says_how(sit):
     assert result["detail"] == "Dealer has 19: 1 won, 1 lost"
 
 
-@pytest.mark.parametrize(
-    ("table", "deck", "moves", "why"),
-    [
+def test_the_table_says_why_double_or_split_is_missing(sit):
+    seat = sit("strip")
+    for table, deck, moves, why in (
         ("classic", "5S TH 6D 8C", [], "No doubling at this table."),
         ("club", "KS 5H QD 8C", [], "Only cards of one rank may be split."),
         ("pit", "AS 5H AD 8C AH 9D", ["SPLIT"], "Split aces get one card each."),
@@ -166,13 +166,11 @@ def test_a_soft_total_is_marked_and_a_split_that_breaks_even_says_how(sit):
             ["SPLIT"],
             "Double only on a hard 9 to 11. No more splits: 2 hands is the limit.",
         ),
-    ],
-)
-def test_the_table_says_why_double_or_split_is_missing(sit, table, deck, moves, why):
-    seat = sit(table)
-    seat.deal(deck)
-    seat.press(*moves)
-    expect(seat.page.get_by_role("note")).to_have_text(why)
+    ):
+        seat.go_to(table)
+        seat.decks.append(deck)
+        seat.press("Deal", *moves)
+        expect(seat.page.get_by_role("note")).to_have_text(why)
 
 
 def test_the_info_panel_words_the_rules_and_dims_the_cards_seen(sit):
