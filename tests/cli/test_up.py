@@ -16,7 +16,7 @@ from tests.support.cluster import scratch_folder
 from tests.support.http import eventually
 from tests.support.platform import only_tables, running_platform, upcard
 from tests.support.rig import EIGHTS
-from upcard_cli.launcher.parts import is_free
+from upcard_cli.launcher.parts import free_ports, is_free
 
 
 @pytest.fixture(scope="module")
@@ -139,3 +139,9 @@ def test_ctrl_c_while_the_command_is_still_loading_gives_no_traceback(tmp_path):
     (tmp_path / "typer.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
     stopped = upcard("up", "--data-dir", tmp_path, env={"PYTHONPATH": str(tmp_path)})
     assert (stopped.returncode, stopped.stderr) == (-signal.SIGINT, "")
+
+
+def test_a_spare_port_is_given_once_and_is_none_that_the_system_hands_out():
+    ports = [*free_ports(20), *free_ports(20)]
+    assert len(set(ports)) == 40
+    assert max(ports) < 32_768

@@ -1,6 +1,7 @@
 """A part of the platform as a process group that can be started, watched and stopped."""
 
 import os
+import random
 import shutil
 import signal
 import socket
@@ -8,9 +9,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,8 @@ UPCARD = (sys.executable, "-P", "-m", "upcard_cli")
 _STOP_SECONDS = 15
 _MOST_RESTARTS = 6
 _LOG_BYTES = 100 * 1024 * 1024
+# Below those that the system hands out, one of which could be taken while its part is down.
+_untried_ports = iter(range(random.randrange(10_000, 30_000), 32_768))
 
 
 @dataclass
@@ -121,9 +125,8 @@ def is_free(port: int) -> bool:
 
 
 def free_ports(count: int) -> list[int]:
-    with ExitStack() as held:
-        probes = [held.enter_context(socket.create_server((LOOPBACK, 0))) for _ in range(count)]
-        return [probe.getsockname()[1] for probe in probes]
+    """Each is given once, since it stays free until its part has started."""
+    return list(islice(filter(is_free, _untried_ports), count))
 
 
 def wait_until_ready(parts: Sequence[Part], seconds: float = 120) -> None:
