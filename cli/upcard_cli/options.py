@@ -28,7 +28,8 @@ JsonOption: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one J
 
 def data_dir(given: Path | None) -> Path:
     if given is not None:
-        return given.expanduser().absolute()
+        # `Path.expanduser` raises for a name such as ~data, which is no user's home.
+        return Path(os.path.expanduser(given)).absolute()  # noqa: PTH111
     if os.geteuid() == 0:
         # PostgreSQL will not run as root, and the user that it runs as cannot enter root's home.
         return Path("/var/lib/upcard")

@@ -102,10 +102,11 @@ def test_lifting_an_exclusion_on_a_later_day_does_not_lift_it_now(server):
     assert server.keys == []
 
 
-def test_the_current_folder_as_data_directory_outranks_a_url(server, tmp_path, monkeypatch):
+@pytest.mark.parametrize("folder", [".", "~nobodys-home"])
+def test_any_data_directory_outranks_a_url(server, tmp_path, monkeypatch, folder):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(BadInput, match="No platform is running"):
-        run_admin(server, "deposit", "ann", 5, "--reason", "r", "--data-dir", ".")
+        run_admin(server, "deposit", "ann", 5, "--reason", "r", "--data-dir", folder)
 
 
 @pytest.mark.parametrize("content", [{}, [], {"urls": {}, "keys": {}}, {"urls": 1}, b"\xff", b""])
