@@ -52,7 +52,7 @@ class Authenticator:
         """A service needs the keys of just those roles that its routes are for."""
         for role in filter(_KEYED_ROLES.__contains__, roles):
             for key in self._settings.keys(f"{role.name}_KEY"):
-                digest = _digest(key)
+                digest = key_digest(key)
                 holder = self._holders.setdefault(digest, Caller(role, digest[:4].hex()))
                 if holder.role is not role:
                     raise BadInput(f"the {holder.role} key and the {role} key must differ")
@@ -67,11 +67,12 @@ class Authenticator:
         return caller
 
     def _identify(self, credential: str) -> Caller | None:
-        holder = self._holders.get(_digest(credential))
+        holder = self._holders.get(key_digest(credential))
         if holder is None and self._read_token is not None:
             return self._read_token(credential)
         return holder
 
 
-def _digest(key: str) -> bytes:
+def key_digest(key: str) -> bytes:
+    """Only named keys' are stored. Those are 256 random bits, so a slow hash would add nothing."""
     return hashlib.sha256(key.encode(errors="replace")).digest()

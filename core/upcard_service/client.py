@@ -8,7 +8,6 @@ from urllib.parse import quote, urlencode
 import msgspec
 
 from upcard.errors import BadInput
-from upcard.moves import JsonObject
 from upcard_service import deadline, logs
 from upcard_service.errors import Code, Refusal
 from upcard_service.transport import Reply, Request, Transport, Unanswered
@@ -69,15 +68,6 @@ class ServiceClient:
             if not repeatable or ends_at - time.monotonic() < allowed_seconds / 2:
                 raise
             return self._attempt(request, ends_at)
-
-    def fetch(
-        self, path: str, query: Mapping[str, object] | None = None, timeout_seconds: float = 0
-    ) -> JsonObject:
-        """Reads what must be there, so that any other answer counts as none."""
-        reply = self.send("GET", path, query=query, timeout_seconds=timeout_seconds)
-        if reply.status != 200 or not (body := reply.json()):
-            raise Refusal(self.unavailable)
-        return body
 
     def _wait_turn(self, allowed_seconds: float) -> None:
         """Lets one call at a time try a service that hangs, so that it cannot take every thread."""

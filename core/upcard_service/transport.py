@@ -52,14 +52,11 @@ class Reply(Struct, frozen=True):
 
 
 class Transport:
-    """It follows no redirect, and verifies HTTPS against the system's authorities."""
+    """It follows no redirect or proxy, and verifies HTTPS against the system's authorities."""
 
-    def __init__(
-        self, max_reply_bytes: int = 0, use_proxy: bool = False, connect_seconds: float = 1
-    ) -> None:
-        """0 is no limit. `use_proxy` obeys `https_proxy` and its like."""
+    def __init__(self, max_reply_bytes: int = 0, connect_seconds: float = 1) -> None:
+        """0 is no limit."""
         self._max_reply_bytes = max_reply_bytes
-        self._use_proxy = use_proxy
         self._connect_ms = int(connect_seconds * 1000)
         self._idle: deque[pycurl.Curl] = deque(maxlen=_MOST_IDLE)
 
@@ -90,8 +87,7 @@ class Transport:
 
     def _new_handle(self) -> pycurl.Curl:
         curl = pycurl.Curl()
-        if not self._use_proxy:
-            curl.setopt(pycurl.PROXY, "")
+        curl.setopt(pycurl.PROXY, "")
         curl.setopt(pycurl.PROTOCOLS, pycurl.PROTO_HTTP | pycurl.PROTO_HTTPS)
         curl.setopt(pycurl.NOSIGNAL, True)
         curl.setopt(pycurl.PATH_AS_IS, True)

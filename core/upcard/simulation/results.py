@@ -14,7 +14,6 @@ from upcard.simulation.counting import CountingResult, counting_result
 from upcard.simulation.orders import Order, swept_values
 from upcard.simulation.players import Analysis, Plan
 from upcard.simulation.report import Report
-from upcard.simulation.report import to_json as to_json
 from upcard.simulation.report.blocks import Page
 from upcard.simulation.statistics import Bin, Interval
 

@@ -41,8 +41,6 @@ from upcard_service.database import Database
 from upcard_service.errors import Code
 from upcard_service.settings import Settings
 
-_REPORT_TIMEOUT_SECONDS = 25.0
-
 
 def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings()
@@ -134,7 +132,10 @@ class GameService:
             self.app.wsgi_app = ProxyFix(self.app.wsgi_app, x_for=proxies, x_proto=1)  # type: ignore[method-assign]
 
     def connect(
-        self, settings: Settings, name: str, timeout_seconds: float = _REPORT_TIMEOUT_SECONDS
+        self,
+        settings: Settings,
+        name: str,
+        timeout_seconds: float = forwarding.REPORT_TIMEOUT_SECONDS,
     ) -> ServiceClient:
         url, key = settings.required(f"{name}_URL"), settings.keys("SERVICE_KEY")[0]
         return ServiceClient(url, key, Code[f"{name}_UNAVAILABLE"], timeout_seconds)

@@ -27,7 +27,8 @@ from upcard.errors import BadInput, PluginFault
 from upcard.simulation.chunks import Chunking
 from upcard.simulation.orders import Order
 from upcard.simulation.players import Analysis, Plan, analyse, plan, play_chunk
-from upcard.simulation.results import Result, Totals, combine, to_json
+from upcard.simulation.report import to_json
+from upcard.simulation.results import Result, Totals, combine
 from upcard_service import logs
 from upcard_service.database import Database, Row
 from upcard_service.errors import Refusal

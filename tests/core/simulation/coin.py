@@ -13,7 +13,7 @@ from upcard import BadStrategy, Exact, Game, IllegalMove, Move, Result, Step, la
 from upcard.config import Config
 from upcard.discovery import Plugins
 from upcard.fields import Choice, Flag, RulesSchema, Whole
-from upcard.simulation.results import to_json
+from upcard.simulation.report import to_json
 from upcard.tables import default_tables
 
 DEADLINE_MS = 1_000

@@ -12,7 +12,8 @@ from upcard.analysis import Money, StrategySpec, Tally
 from upcard.simulation import statistics
 from upcard.simulation.orders import Order
 from upcard.simulation.players import Analysis, Plan
-from upcard.simulation.results import Exposure, Totals, from_json, to_json
+from upcard.simulation.report import to_json
+from upcard.simulation.results import Exposure, Totals, from_json
 
 samples = st.lists(st.integers(-(10**6), 10**6), min_size=2, max_size=200)
 

@@ -15,7 +15,7 @@ from upcard_service.routing import Call, Options, Routes, Who
 from upcard_service.schemas import page_of
 from upcard_service.shapes import history, sim, wallet
 
-_REPORT_TIMEOUT_SECONDS = 25.0
+REPORT_TIMEOUT_SECONDS = 25.0
 _KEPT_HEADERS = ("content-type", "content-disposition", "content-security-policy", "retry-after")
 _ABSENT = {
     "wallet": (Code.NOT_FOUND, "This platform has no bundled wallet."),
@@ -48,7 +48,7 @@ class Upstream:
             query=request.args.to_dict(),
             headers={"Idempotency-Key": key} if key else None,
             authorization=authorization,
-            timeout_seconds=_REPORT_TIMEOUT_SECONDS if request.method == "GET" else None,
+            timeout_seconds=REPORT_TIMEOUT_SECONDS if request.method == "GET" else None,
             # A body that is given here holds its own id.
             repeatable=request.method != "POST" or bool(body or key),
             wants_headers=True,

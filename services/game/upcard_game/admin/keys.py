@@ -1,6 +1,5 @@
 """Named keys, each with a role. Only a key's digest is stored."""
 
-import hashlib
 import secrets
 import time
 from contextlib import suppress
@@ -13,7 +12,7 @@ from upcard.moves import JsonObject
 from upcard_game import audit
 from upcard_game.admin import schemas
 from upcard_game.clock import Clock
-from upcard_service.auth import Caller, Role
+from upcard_service.auth import Caller, Role, key_digest
 from upcard_service.database import Database, load_queries
 from upcard_service.errors import Code, Refusal
 from upcard_service.routing import Call, Routes
@@ -35,7 +34,7 @@ class Keys:
         """Read at most once a second, so that revoking reaches every replica within that."""
         if not key.startswith(_PREFIX):
             return None
-        return self._read_in(_digest(key), int(time.monotonic()))
+        return self._read_in(key_digest(key), int(time.monotonic()))
 
     def find(self, query: JsonObject) -> JsonObject:
         return page(self._database.search(_SQL["keys"], query), query["limit"], itemgetter("id"))
@@ -44,7 +43,7 @@ class Keys:
         key, now = _PREFIX + secrets.token_hex(32), self._clock()
         with self._database.transaction() as connection:
             (made,) = connection.execute(
-                _SQL["add_key"], {**call.body, "digest": _digest(key), "now": now}
+                _SQL["add_key"], {**call.body, "digest": key_digest(key), "now": now}
             )
             details = {"id": made["id"], "role": made["role"]}
             audit.record(connection, now, call, "create_key", made["name"], details)
@@ -73,11 +72,6 @@ class Keys:
             with suppress(Refusal):
                 self._database.run(_SQL["note_key_use"], {"id": key["id"], "now": now})
         return Caller(Role(key["role"]), key["name"], is_named_key=True)
-
-
-def _digest(key: str) -> bytes:
-    """A key is 256 random bits, so a slow hash would add nothing."""
-    return hashlib.sha256(key.encode(errors="replace")).digest()
 
 
 @dataclass(frozen=True)
