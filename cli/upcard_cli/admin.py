@@ -142,12 +142,14 @@ def void(round_id: str, reason: Reason, by: By = None, data_dir: DataDirOption =
 
 @app.command()
 def player(player: str, data_dir: DataDirOption = None) -> None:
-    """Show a player's balances, exclusion and limits."""
+    """Show a player's balances, exclusion and limits. A finance key sees only the balances."""
     _warn_if_unknown(data_dir, player)
     platform, path = remote.find("operator", data_dir), path_of("v1", "admin", "players", player)
-    has_ledger = platform.call("GET", "/v1/admin/me").get("has_ledger", True)
+    holder = platform.call("GET", "/v1/admin/me")
+    has_ledger = holder.get("has_ledger", True)
     balances = platform.call("GET", f"{path}/balances")["items"] if has_ledger else []
-    output.print_json({**platform.call("GET", path), "balances": balances})
+    standing = {"player_id": player} if holder["role"] == "finance" else platform.call("GET", path)
+    output.print_json({**standing, "balances": balances})
 
 
 @app.command()

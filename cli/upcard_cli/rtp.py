@@ -38,6 +38,7 @@ def rtp(
     if chart:
         files.check_writable(chart)
     files.check_reports(report or ())
+    swept = arguments.sweep(sweep)
     tables = options.config(config)
     with failure.on_plugin_fault():
         result = lab.rtp(
@@ -45,7 +46,7 @@ def rtp(
             rules=arguments.rules(set_rules),
             strategy=strategy,
             stake=stake,
-            sweep=arguments.sweep(sweep) or None,
+            sweep=swept or None,
             chart=bool(chart),
             sheet=bool(report),
             rounds=None if rounds is None else arguments.rounds(rounds),
@@ -63,3 +64,4 @@ def rtp(
         # The sheet is for the file. So is the chart that came with it, and that chart's note.
         result = replace(result, sheet=None, chart=result.chart if chart or strategy else None)
     display.show(result, as_json)
+    display.show_chart_files(swept, result)

@@ -54,6 +54,7 @@ def sim(
     if detach and report:
         raise BadInput("--report needs the result. With --detach, use `upcard jobs show --report`.")
     files.check_reports(report or ())
+    swept = arguments.sweep(sweep)
     with failure.on_plugin_fault():
         result = lab.simulate(
             table,
@@ -61,7 +62,7 @@ def sim(
             strategy=strategy,
             rounds=None if rounds is None else arguments.rounds(rounds),
             seed=seed,
-            sweep=arguments.sweep(sweep) or None,
+            sweep=swept or None,
             stake=stake,
             bets=bets,
             count=count,
@@ -79,3 +80,4 @@ def sim(
     finally:
         # Neither a full disk nor a closed pipe may cost the other copy of a long run's result.
         display.show(result, as_json)
+    display.show_chart_files(swept, result)

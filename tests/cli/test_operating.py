@@ -106,6 +106,15 @@ def test_named_keys_start_a_session_and_read_the_feed_from_where_it_left_off(pla
     assert json.loads(admin(site, "sessions", "end", "--player", name).stdout) == {"ended": 1}
 
 
+def test_a_finance_key_is_shown_a_players_balances_and_no_more(platform):
+    made = platform.upcard("admin", "keys", "create", "books", "--role", "finance", "--reason", "r")
+    finance = {"UPCARD_URL": platform.url, "UPCARD_KEY": json.loads(made.stdout)["key"]}
+    player = platform.player(balance=700)
+    shown = json.loads(upcard("admin", "player", player.id, env=finance).stdout)
+    assert [each["balance"] for each in shown.pop("balances")] == [700]
+    assert shown == {"player_id": player.id}
+
+
 def test_a_refusal_and_a_missing_platform_are_one_plain_line(platform, tmp_path):
     refused = platform.upcard("admin", "close", "nowhere", "--reason", "x")
     assert (refused.returncode, refused.stderr) == (

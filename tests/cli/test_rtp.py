@@ -17,11 +17,11 @@ SHORT_CHART, FILLED_IN = CHARTS / "01-obvious-rows-left-out.csv", "filled in as 
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def run(line, command=rtp.rtp):
+    def run(line, command=rtp.rtp, stream="stdout"):
         app = typer.Typer()
         app.command()(command)
         runner = CliRunner(env={"UPCARD_URL": None, "UPCARD_CONFIG": None})
-        return runner.invoke(app, line, catch_exceptions=False).stdout
+        return getattr(runner.invoke(app, line, catch_exceptions=False), stream)
 
     return run
 
@@ -57,6 +57,7 @@ def test_a_chart_with_an_unknown_cell_is_refused_by_row_and_column(run, tmp_path
         ("classic --strategy ~draft.csv", "~draft.csv: No such file"),
         ("classic --stake 0", "stake: must be from 1"),
         ("classic --sweep decks=1,2 --chart mine.csv", "cannot go with --sweep"),
+        ("classic --set boxes=3 --sweep decks=4,6", "without the swept values.*Sweep the rules"),
         ("grid21", "takes no stake"),
         ("grid21-prize", "Try `upcard sim grid21-prize`"),
     ],
@@ -80,6 +81,13 @@ def test_a_charts_note_and_its_dearest_mistake_are_printed(run):
 @pytest.mark.parametrize("command", [rtp.rtp, sim.sim])
 def test_a_sweep_says_what_was_filled_into_its_chart(run, command):
     assert FILLED_IN in run(f"strip --strategy {SHORT_CHART} --sweep decks=6 --rounds 9", command)
+
+
+@pytest.mark.parametrize("command", [rtp.rtp, sim.sim])
+def test_a_sweep_of_strategies_names_the_file_behind_each_label(run, command):
+    line = f"classic --set max_hands=1 --sweep strategy=basic,{SHORT_CHART} --rounds 9 --json"
+    _, label = json.loads(run(line, command))["sweep"]["strategy"]
+    assert run(line, command, "stderr") == f"{label} is {SHORT_CHART}\n"
 
 
 def test_each_spot_has_its_own_return(run):

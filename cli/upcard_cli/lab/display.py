@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import typer
@@ -11,7 +11,8 @@ from rich.table import Table
 
 from upcard.analysis import Chart
 from upcard.lab.runs import OnProgress
-from upcard.moves import JsonObject
+from upcard.moves import Json, JsonObject
+from upcard.simulation.orders import STRATEGY
 from upcard.simulation.report import Report, to_json
 from upcard.simulation.report.blocks import Columns, Figure, Listing, settings
 
@@ -72,6 +73,14 @@ def show(result: Report, as_json: bool = False) -> None:
             notes.append(block.note)
     for note in notes:
         _console().print(f"\n{note}")
+
+
+def show_chart_files(asked: Mapping[str, Sequence[Json]], result: Report) -> None:
+    """A sweep labels each chart by its hash, since a simulation never gets a file's name."""
+    labels = to_json(result)["sweep"][STRATEGY] if STRATEGY in asked else ()
+    for label, given in zip(labels, asked.get(STRATEGY, ()), strict=True):
+        if label.startswith("csv:"):
+            typer.echo(f"{label} is {given}", err=True)
 
 
 def _show_figures(*groups: Sequence[Figure]) -> None:

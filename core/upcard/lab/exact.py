@@ -171,8 +171,15 @@ def _sweep(table: Table, request: Request, workers: int | None) -> RtpSweep:
     if not request.sweep:
         raise BadInput("sweep: name at least one rule")
     started, orders = time.perf_counter(), read_request(table, request)
+    try:
+        unswept = read_request(table, replace(request, sweep={}))
+    except BadInput as error:
+        raise BadInput(
+            "sweep: differences are from the table without the swept values, which is refused "
+            f"({error}). Sweep the rules that you set, with one value each."
+        ) from None
     # The table itself goes first, so that every worker inherits what the game has worked out.
-    own = _variant(table, read_request(table, replace(request, sweep={})), 0)
+    own = _variant(table, unswept, 0)
     found = cores.in_order(table.game, partial(_variant, table, orders), len(orders), workers)
     results = [replace(each, difference=each.rtp - own.rtp) for each in found]
     swept = swept_values([order.variant for order in orders])
