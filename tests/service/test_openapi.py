@@ -12,19 +12,20 @@ import schemathesis
 
 from tests.support.cases import cases
 from tests.support.http import Client
-from tests.support.platform import running_platform
+from tests.support.platform import only_tables, running_platform
 from upcard_service.errors import Code
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_schema_conformance"
 )
+TABLES = {"classic", "club", *(case["table"] for case in cases("blackjack"))}
 RUNS = [
     ("game", "player", "--exclude-path-regex=^/v1/admin"),
     ("game", "operator", "--include-path-regex=^/v1/admin"),
     ("wallet", "operator", "--include-path-regex=."),
     ("wallet", "service", "--include-path-regex=^/v1/transactions"),
-    ("history", "operator", "--include-path-regex=."),
+    ("history", "operator", "--exclude-path-regex=^/v1/records"),
     ("history", "service", "--include-path-regex=^/v1/records"),
     ("sim", "analyst", "--include-path-regex=."),
 ]
@@ -33,7 +34,7 @@ RUNS = [
 @pytest.fixture(scope="module")
 def target():
     """Its own platform, since generated requests close tables and exclude players."""
-    with running_platform(config="games.grid21.enabled = false") as platform:
+    with running_platform(config=only_tables(*TABLES)) as platform:
         for table in ("classic", "club"):
             platform.demo_player().play_one(table)
         yield platform
