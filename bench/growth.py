@@ -2,12 +2,16 @@
 
 A tenth of the rounds are one player's. A few thousand rounds are really played, and the rest are
 copies of them, made in SQL: other players' play at an earlier hour, and more of that player's own.
+Each size has a platform of its own, and they are timed in turns, since a host's speed drifts.
 """
 
 import argparse
 import asyncio
 import json
 import time
+from collections import defaultdict
+from contextlib import ExitStack
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Any
@@ -23,9 +27,17 @@ from upcard_service.database import load_queries
 SQL = load_queries("bench", "growth.sql")
 _PLAYERS = 18
 _HEAVY_SHARES = 2
-_COPIES = count(1)
+_TURNS = 10
 # The first copy is dated this long ago, and each of the others two hours after the one before.
 _OLDEST_HOURS = 100_000
+
+
+@dataclass
+class Grown:
+    cluster: Cluster
+    players: list[Player]
+    heavy: Player
+    seconds: dict[str, list[float]]
 
 
 def add_copy(database: psycopg.Connection[Any], heavy: Player, copy: int) -> None:
@@ -71,8 +83,9 @@ def grow_to(cluster: Cluster, heavy: Player, rounds: int) -> str:
         database.execute("SET session_replication_role = replica; SET synchronous_commit = off")
         ((stored,),) = database.execute("SELECT count(*) FROM game.rounds")
         ((each,),) = database.execute("SELECT count(*) FROM pattern.game_rounds")
+        copies = count(1)
         while stored < rounds:
-            add_copy(database, heavy, next(_COPIES))
+            add_copy(database, heavy, next(copies))
             stored += each
         database.execute(SQL["resume"])
         database.execute("VACUUM ANALYZE")
@@ -87,10 +100,9 @@ def grow_to(cluster: Cluster, heavy: Player, rounds: int) -> str:
     )
 
 
-async def time_requests(
-    cluster: Cluster, players: list[Player], heavy: Player, times: int
-) -> dict[str, float]:
-    """Medians, one request at a time."""
+async def time_requests(grown: Grown, times: int) -> None:
+    """One request at a time."""
+    cluster, players, heavy = grown.cluster, grown.players, grown.heavy
     game, key = heavy.caller, cluster.keys["operator_key"]
     history, wallet = Caller(cluster.urls["history"]), Caller(cluster.urls["wallet"])
     game.seconds.clear()
@@ -114,13 +126,13 @@ async def time_requests(
         "the player's rounds, rare table": (game, "/v1/rounds?table=club", heavy.token),
         "the player's rounds, rare status": (game, "/v1/rounds?status=void", heavy.token),
     }
-    timed = {name: game.seconds[name] for name in ("start", "move")}
+    for name in ("start", "move"):
+        grown.seconds[name] += game.seconds[name]
     for name, (caller, path, credential) in pages.items():
         for _ in range(times):
             page = await caller.call(name, "GET", path, credential)
             assert len(page["items"]) == (0 if "rare" in name else 50), name
-        timed[name] = caller.seconds[name]
-    return {name: traffic.percentile_ms(seconds, 0.5) for name, seconds in timed.items()}
+        grown.seconds[name] += caller.seconds[name]
 
 
 def reconcile(cluster: Cluster) -> str:
@@ -137,7 +149,7 @@ def reconcile(cluster: Cluster) -> str:
     )
 
 
-async def measure(cluster: Cluster, sizes: list[int], rounds_each: int, times: int) -> None:
+async def grow(cluster: Cluster, size: int, rounds_each: int) -> Grown:
     game = Caller(cluster.urls["game"])
     heavy, *players = [await game.new_player() for _ in range(_PLAYERS + 1)]
     for _ in range(rounds_each):
@@ -148,14 +160,23 @@ async def measure(cluster: Cluster, sizes: list[int], rounds_each: int, times: i
     with psycopg.connect(cluster.postgres.url, autocommit=True) as database:
         database.execute("SET session_replication_role = replica")
         database.execute(sql.SQL(SQL["remember"]).format(heavy=heavy.id, hours=_OLDEST_HOURS))
+    print(await asyncio.to_thread(grow_to, cluster, heavy, size), flush=True)
+    return Grown(cluster, players, heavy, defaultdict(list))
+
+
+async def measure(clusters: dict[int, Cluster], rounds_each: int, times: int) -> None:
+    sizes = {size: await grow(cluster, size, rounds_each) for size, cluster in clusters.items()}
+    for _ in range(_TURNS):
+        for grown in sizes.values():
+            await time_requests(grown, times // _TURNS)
     first: dict[str, float] = {}
-    for size in sizes:
-        print(f"\n{await asyncio.to_thread(grow_to, cluster, heavy, size)}", flush=True)
-        medians = await time_requests(cluster, players, heavy, times)
-        first = first or medians
-        for name, median in medians.items():
-            print(f"  {name}: {median:.2f} ms ({median / first[name]:.2f} times the first)")
-        print(f"  {await asyncio.to_thread(reconcile, cluster)}", flush=True)
+    for size, grown in sizes.items():
+        print(f"\n{size:,} rounds")
+        for name, seconds in grown.seconds.items():
+            median = traffic.percentile_ms(seconds, 0.5)
+            ratio = median / first.setdefault(name, median)
+            print(f"  {name}: {median:.2f} ms ({ratio:.2f} times the first)")
+        print(f"  {await asyncio.to_thread(reconcile, grown.cluster)}", flush=True)
 
 
 def main() -> None:
@@ -164,8 +185,9 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="Play and time a quarter as much.")
     arguments = parser.parse_args()
     rounds_each, times = (30, 50) if arguments.quick else (125, 200)
-    with traffic.platform() as cluster:
-        asyncio.run(measure(cluster, arguments.sizes, rounds_each, times))
+    with ExitStack() as stack:
+        clusters = {size: stack.enter_context(traffic.platform()) for size in arguments.sizes}
+        asyncio.run(measure(clusters, rounds_each, times))
 
 
 if __name__ == "__main__":
